@@ -1,0 +1,1 @@
+"""Evaluate thesaurus alignments from a few hundred judgements, with error bars that hold."""

@@ -1,0 +1,34 @@
+"""The entry point: global options, the list of commands, and how errors and notices reach the terminal."""
+
+import logging
+import sys
+from typing import Annotated
+
+import typer
+
+from ontoeval_rdf.cli.options import Settings, new_app
+from ontoeval_rdf.errors import OntoevalError
+
+app = new_app("Evaluate thesaurus alignments from a few hundred judgements, with error bars that hold.")
+
+
+@app.callback()
+def settings(
+    context: typer.Context,
+    store: Annotated[
+        str, typer.Option(envvar="ONTOEVAL_STORE", metavar="DIR|URL", help="A folder, or a SPARQL endpoint.")
+    ] = "ontoeval-store",
+    evaluation: Annotated[str, typer.Option(metavar="NAME", help="Which evaluation in the store.")] = "main",
+    lang: Annotated[str, typer.Option(metavar="TAG", help="The language of labels.")] = "en",
+) -> None:
+    context.obj = Settings(store, evaluation, lang)
+
+
+def main() -> None:
+    """Run the command line. Bad input exits 1 with one message and no traceback."""
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("ontoeval_rdf").setLevel(logging.INFO)
+    try:
+        app()
+    except OntoevalError as error:
+        sys.exit(f"error: {error}")

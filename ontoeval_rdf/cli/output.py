@@ -1,0 +1,32 @@
+"""Results on standard output."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Print cells as plain text: no markup is read in them, and in a pipe none is wrapped or cut."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    body = list(rows)
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for column, title in enumerate(header):
+        numeric = bool(body) and all(isinstance(row[column], int | float) for row in body)
+        table.add_column(Text(title), justify="right" if numeric else "left", overflow="fold")
+    for row in body:
+        table.add_row(*(Text(_printable(cell)) for cell in row))
+    Console(width=None if sys.stdout.isatty() else 100_000, highlight=False).print(table)
+
+
+def _printable(cell: object) -> str:
+    if isinstance(cell, float):
+        return f"{cell:.4f}"
+    return "".join(char if char.isprintable() else " " for char in ("" if cell is None else str(cell)))

@@ -1,0 +1,1 @@
+"""The use cases: load, stratify, sample, judge, estimate, recall, trials."""

@@ -1,0 +1,1 @@
+"""Subject indexing with a thesaurus, and its experiments."""

@@ -1,0 +1,136 @@
+"""The value types that every layer shares."""
+
+import unicodedata
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+from hashlib import blake2b
+from typing import NamedTuple
+
+from ontoeval_rdf.vocab import INSTANCES, INVERSE_RELATION
+
+
+class Correspondence(NamedTuple):
+    """The claim that `relation` holds from `source` to `target`. All three are absolute IRIs."""
+
+    source: str
+    relation: str
+    target: str
+
+    @property
+    def iri(self) -> str:
+        """Derived from the three parts alone, so a verdict serves every alignment that proposes the same."""
+        return f"{INSTANCES}correspondence:{blake2b(' '.join(self).encode(), digest_size=16).hexdigest()}"
+
+    def reversed(self) -> "Correspondence | None":
+        """The same claim read from target to source; None where the relation has no known inverse."""
+        inverse = INVERSE_RELATION.get(self.relation)
+        return Correspondence(self.target, inverse, self.source) if inverse else None
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """Correspondences with their confidences, as a file gives them."""
+
+    confidences: Mapping[Correspondence, float]
+    #: The (source, target) pairs that a reference marks `?`: they count neither way.
+    undecided: frozenset[tuple[str, str]] = frozenset()
+    #: What was merged, repaired or left out in reading, and why: "12 repeated cells merged".
+    notes: tuple[str, ...] = ()
+
+
+class Verdict(StrEnum):
+    """What a judge says of a correspondence."""
+
+    CORRECT = "correct"
+    INCORRECT = "incorrect"
+    UNSURE = "unsure"
+
+
+class Role(StrEnum):
+    """In what capacity a verdict was given. The order is that of precedence."""
+
+    ADJUDICATOR = "adjudicator"
+    PERSON = "person"
+    REFERENCE = "reference"
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """One verdict on one correspondence. The store sets `iri` and `batch`, and `time` where it is missing."""
+
+    correspondence: Correspondence
+    verdict: Verdict
+    judge: str | None = None
+    better_relation: str | None = None
+    comment: str = ""
+    role: Role = Role.PERSON
+    time: datetime | None = None
+    batch: str | None = None
+    iri: str | None = None
+
+
+@dataclass(frozen=True)
+class Interval:
+    """An estimate with its 95% confidence interval."""
+
+    estimate: float
+    low: float
+    high: float
+
+    @property
+    def half_width(self) -> float:
+        return (self.high - self.low) / 2
+
+
+class Label(NamedTuple):
+    """A concept's label. `language` is a lower-case tag, or "" where it has none."""
+
+    text: str
+    language: str
+    preferred: bool
+
+
+@dataclass(frozen=True)
+class ThesaurusIndex:
+    """The labels and the direct broader concepts of a whole thesaurus, by concept IRI. Cycles occur."""
+
+    labels: Mapping[str, Sequence[Label]]
+    broader: Mapping[str, Sequence[str]]
+
+
+@dataclass(frozen=True)
+class Concept:
+    """A concept as a judge sees it, in one language. `label` is "" where no thesaurus describes it."""
+
+    iri: str
+    label: str = ""
+    synonyms: tuple[str, ...] = ()
+    definition: str = ""
+    scope_note: str = ""
+    #: Labels from a root down to the concept's parent.
+    path: tuple[str, ...] = ()
+    narrower: tuple[str, ...] = ()
+    part_of: tuple[str, ...] = ()
+    deprecated: bool = False
+
+
+def normal_label(text: str) -> str:
+    """The form in which labels are compared: NFC, case folded, white space collapsed.
+
+    >>> normal_label("  Zea   MAYS")
+    'zea mays'
+    """
+    return " ".join(unicodedata.normalize("NFC", text).casefold().split())
+
+
+def local_name(iri: str) -> str:
+    """The end of an IRI, to show where there is no label.
+
+    >>> local_name("http://www.w3.org/2004/02/skos/core#exactMatch")
+    'exactMatch'
+    """
+    trimmed = iri.rstrip("/#")
+    cut = max(trimmed.rfind("#"), trimmed.rfind("/"))
+    return trimmed[(cut if cut >= 0 else trimmed.rfind(":")) + 1 :]

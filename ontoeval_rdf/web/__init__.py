@@ -1,0 +1,1 @@
+"""The service: the SPARQL endpoint and the judging pages."""
