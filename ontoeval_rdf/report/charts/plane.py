@@ -1,0 +1,150 @@
+"""Charts with two axes: lines with their uncertainty, and labelled points with error bars."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from ontoeval_rdf.model import Interval
+from ontoeval_rdf.report.charts.drawing import Axis, Scale, element, picture
+
+_STYLES = 6
+#: The room that a point's label takes, in per cent of a plot as narrow as a phone's.
+_LABEL_WIDTH, _LABEL_HEIGHT = 6.0, 4.5
+
+
+class Series(NamedTuple):
+    """A line through (x, y) points. A y that is an `Interval` is drawn with its uncertainty."""
+
+    name: str
+    points: Sequence[tuple[float, Interval | float]]
+
+
+class Point(NamedTuple):
+    """A thing measured in two ways."""
+
+    label: str
+    x: Interval
+    y: Interval
+
+
+def line_chart(series: Sequence[Series], x: Axis, y: Axis, *, description: str, band: bool = True) -> Markup:
+    """Lines told apart by colour and dash. Uncertainty is a band, or error bars where `band` is false."""
+    lines = [[(at, _as_interval(value)) for at, value in line.points] for line in series]
+    across = x.scale(at for line in lines for at, _ in line)
+    up = y.scale(_ends(value for line in lines for _, value in line))
+    marks = [
+        element("g", *_line(line, across, up, band), class_=_style(index)) for index, line in enumerate(lines)
+    ]
+    keys = [(_swatch(index), line.name) for index, line in enumerate(series)] if len(series) > 1 else []
+    return _chart(description, (x, across), (y, up), marks, keys)
+
+
+def scatter_chart(points: Sequence[Point], x: Axis, y: Axis, *, description: str) -> Markup:
+    """Points with error bars both ways, numbered in the order given, with a key to the numbers."""
+    across, up = x.scale(_ends(point.x for point in points)), y.scale(_ends(point.y for point in points))
+    bars = [_cross(point, across, up) for point in points]
+    dots = [_dot(across.across(p.x.estimate), up.down(p.y.estimate), p.label) for p in points]
+    keys = [(element("b", str(number)), point.label) for number, point in enumerate(points, 1)]
+    return _chart(description, (x, across), (y, up), [*bars, *dots, *_numbers(points, across, up)], keys)
+
+
+def panels(charts: Iterable[tuple[str, Markup]]) -> Markup:
+    """Small titled charts side by side."""
+    return element("div", *(element("div", element("b", t), chart) for t, chart in charts), class_="panels")
+
+
+def _chart(
+    description: str,
+    x: tuple[Axis, Scale],
+    y: tuple[Axis, Scale],
+    marks: Iterable[Markup],
+    keys: Sequence[tuple[Markup, str]],
+) -> Markup:
+    plot = picture(description, *_horizontal_axis(*x), *_vertical_axis(*y), *marks)
+    legend = element("ul", *(element("li", key, " ", name) for key, name in keys), class_="legend")
+    return element("div", plot, class_="plane") + (legend if keys else "")
+
+
+def _horizontal_axis(axis: Axis, scale: Scale) -> Iterator[Markup]:
+    for tick in scale.ticks:
+        at = scale.across(tick)
+        yield element("line", x1=at, x2=at, y2="100%", class_="grid")
+        yield element("text", axis.tick(tick), x=at, y="100%", dy=17)
+    yield element("text", axis.title, x="50%", y="100%", dy=35, class_="title")
+
+
+def _vertical_axis(axis: Axis, scale: Scale) -> Iterator[Markup]:
+    for tick in scale.ticks:
+        at = scale.down(tick)
+        yield element("line", y1=at, y2=at, x2="100%", class_="grid")
+        yield element("text", axis.tick(tick), x=-8, y=at, dy=4, class_="end")
+    yield element("text", axis.title, x=-40, y=-14, class_="title start")
+
+
+def _line(line: Sequence[tuple[float, Interval]], across: Scale, up: Scale, band: bool) -> Iterator[Markup]:
+    def path(corners: Iterable[tuple[float, float]]) -> str:
+        return " ".join(f"{across.place(x):g},{100 - up.place(y):g}" for x, y in corners)
+
+    outline = [*((x, y.low) for x, y in line), *((x, y.high) for x, y in reversed(line))]
+    shade = element("polygon", points=path(outline), class_="band") if band else ""
+    curve = element("polyline", points=path((x, y.estimate) for x, y in line), class_="curve")
+    # A polyline takes no percentages, so it is drawn in a square that is stretched over the plot.
+    yield element("svg", shade, curve, viewBox="0 0 100 100", preserveAspectRatio="none")
+    for x, y in line:
+        at = across.across(x)
+        if not band or len(line) == 1:
+            yield element("line", x1=at, x2=at, y1=up.down(y.low), y2=up.down(y.high), class_="error")
+        yield element("circle", cx=at, cy=up.down(y.estimate), r=3, class_="dot")
+
+
+def _cross(point: Point, across: Scale, up: Scale) -> Markup:
+    _, x, y = point
+    at, level = across.across(x.estimate), up.down(y.estimate)
+    flat = element("line", x1=across.across(x.low), x2=across.across(x.high), y1=level, y2=level)
+    return element(
+        "g", flat, element("line", x1=at, x2=at, y1=up.down(y.low), y2=up.down(y.high)), class_="error"
+    )
+
+
+def _dot(x: str, y: str, label: str) -> Markup:
+    return element("circle", element("title", label), cx=x, cy=y, r=4, class_="dot")
+
+
+def _numbers(points: Sequence[Point], across: Scale, up: Scale) -> Iterator[Markup]:
+    """Each point's number, at the corner of its dot that is farthest from other dots and numbers."""
+    centres = [(across.place(point.x.estimate), 100 - up.place(point.y.estimate)) for point in points]
+    taken = list(centres)
+    for number, (x, y) in enumerate(centres, 1):
+        corners = {
+            (dx, dy): (x + dx * _LABEL_WIDTH / 2, y + dy * _LABEL_HEIGHT * 0.7)
+            for dy in (-1, 1)
+            for dx in (1, -1)
+        }
+        dx, dy = min(corners, key=lambda corner: _crowding(corners[corner], taken))
+        taken.append(corners[dx, dy])
+        yield element("text", str(number), x=f"{x:g}%", y=f"{y:g}%", dx=dx * 10, dy=4 + dy * 9, class_="tag")
+
+
+def _crowding(spot: tuple[float, float], taken: Iterable[tuple[float, float]]) -> float:
+    overlaps = (
+        max(0, _LABEL_WIDTH - abs(spot[0] - x)) * max(0, _LABEL_HEIGHT - abs(spot[1] - y)) for x, y in taken
+    )
+    return round(sum(overlaps), 6)
+
+
+def _swatch(index: int) -> Markup:
+    line = element("line", x2=28, y1=6, y2=6, class_="curve")
+    return element("svg", line, width=28, height=12, class_=_style(index), aria_hidden="true")
+
+
+def _style(index: int) -> str:
+    return f"series-{index % _STYLES + 1}"
+
+
+def _as_interval(value: Interval | float) -> Interval:
+    return value if isinstance(value, Interval) else Interval(value, value, value)
+
+
+def _ends(intervals: Iterable[Interval]) -> list[float]:
+    return [end for interval in intervals for end in (interval.low, interval.high)]

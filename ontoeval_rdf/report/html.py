@@ -1,0 +1,53 @@
+"""A document as one HTML file that needs no script and makes no request."""
+
+from functools import cache
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from ontoeval_rdf.report.document import Aside, Code, Document, Link, Strong, Text, pieces
+
+_TAGS: dict[type, str] = {Strong: "strong", Code: "code", Aside: "small"}
+
+
+def to_html(document: Document) -> str:
+    return _environment().get_template("document.html").render(document=document, style=stylesheet())
+
+
+def stylesheet(*names: str) -> Markup:
+    """The report's CSS, or the named files of it. "theme.css" holds the colours and fonts alone."""
+    environment = _environment()
+    assert environment.loader is not None
+    files = names or ("theme.css", "page.css", "charts.css")
+    return Markup("\n".join(environment.loader.get_source(environment, name)[0] for name in files))
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=PackageLoader("ontoeval_rdf.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters.update(inline=_inline, kind=lambda block: type(block).__name__, anchor=_anchor)
+    return environment
+
+
+def _inline(text: Text) -> Markup:
+    return Markup().join(map(_piece, pieces(text)))
+
+
+def _piece(piece: str | Link) -> Markup:
+    if isinstance(piece, Link):
+        if piece.followable:
+            return Markup('<a href="{}" rel="noreferrer">{}</a>').format(piece.address, piece.text)
+        return Markup('<span title="{}">{}</span>').format(piece.address, piece.text)
+    tag = _TAGS.get(type(piece))
+    return Markup("<{0}>{1}</{0}>").format(tag, piece) if tag else escape(piece)
+
+
+def _anchor(title: str) -> str:
+    return "-".join(title.lower().split())
