@@ -1,0 +1,229 @@
+"""Opening plain, gzipped and zipped files under limits of size, and writing a file whole or not at all."""
+
+import gzip
+import io
+import os
+import secrets
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from ontoeval_rdf.errors import InputError
+
+#: The most that a streamed file (RDF, Alignment XML) may hold once unpacked. All of AGROVOC is under 2 GB.
+MAX_STREAMED_BYTES = 32 << 30
+#: The most that a file which is read whole (a table, JSON-LD) may hold once unpacked.
+MAX_WHOLE_BYTES = 512 << 20
+#: How many times its own size a packed file may unpack to, beyond the allowance. N-Triples pack about 40 to 1.
+MAX_PACKING_RATIO = 200
+UNPACKING_ALLOWANCE = 32 << 20
+#: How much of a file is enough to tell its format.
+HEAD_BYTES = 1 << 16
+
+_DAMAGED = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
+_UNSUPPORTED = {
+    b"\xd0\xcf\x11\xe0": "is an old or password-protected Excel file. Save it as .xlsx, with no password",
+    b"BZh91AY": "is packed with bzip2. Unpack it, or use gzip or zip",
+    b"\xfd7zXZ": "is packed with xz. Unpack it, or use gzip or zip",
+    b"7z\xbc\xaf": "is packed with 7-Zip. Unpack it, or use gzip or zip",
+    b"%PDF-": "is a PDF document. Give the data file itself",
+}
+
+
+class Content(NamedTuple):
+    """One unpacked file. `name` is what messages call it; `head` is its beginning, still unread in `stream`."""
+
+    name: str
+    head: bytes
+    stream: IO[bytes]
+
+    def read_whole(self) -> bytes:
+        data = self.stream.read(MAX_WHOLE_BYTES + 1)
+        if len(data) > MAX_WHOLE_BYTES:
+            raise InputError(f"is larger than the limit of {MAX_WHOLE_BYTES >> 20} MB. Split it.", self.name)
+        return data
+
+
+class ChunkStream(io.RawIOBase):
+    """A readable stream over chunks of bytes, so that a generator can stand between a file and a parser."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks = filter(None, chunks)
+        self._rest = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        rest = self._rest or memoryview(next(self._chunks, b""))
+        size = min(len(buffer), len(rest))
+        buffer[:size] = rest[:size]
+        self._rest = rest[size:]
+        return size
+
+
+def extension(path: str | Path) -> str:
+    """The extension that tells the format, in lower case.
+
+    >>> extension("AML.RDF.gz")
+    '.rdf'
+    """
+    return Path(str(path).lower().removesuffix(".gz").removesuffix(".zip")).suffix
+
+
+def unpacked_limit(packed_bytes: int) -> int:
+    """The most that a file of this size may unpack to."""
+    return min(MAX_STREAMED_BYTES, UNPACKING_ALLOWANCE + MAX_PACKING_RATIO * packed_bytes)
+
+
+def contents(path: str | Path, wanted: Callable[[str], bool] = lambda name: True) -> Iterator[Content]:
+    """The file itself, unpacked; or each `wanted` member of a zip archive. A workbook is not an archive."""
+    try:
+        with Path(path).open("rb") as file:
+            limit = unpacked_limit(os.fstat(file.fileno()).st_size) if file.seekable() else MAX_STREAMED_BYTES
+            magic = file.peek(4)
+            if magic.startswith(b"\x1f\x8b"):
+                yield _content(str(path), gzip.GzipFile(fileobj=file), limit)
+            elif magic.startswith(b"PK\x03\x04") and not _is_workbook(file):
+                yield from _members(path, zipfile.ZipFile(file), wanted, limit)
+            else:
+                yield _content(str(path), file, limit)
+    except _DAMAGED as error:
+        raise _damaged(path, error) from error
+    except FileNotFoundError as error:
+        raise InputError("there is no such file. Check the name and the folder.", path) from error
+    except IsADirectoryError as error:
+        raise InputError("is a folder. Name the files in it.", path) from error
+    except OSError as error:
+        raise InputError(f"cannot be read ({error.strerror or error}).", path) from error
+
+
+@contextmanager
+def opened(path: str | Path) -> Iterator[Content]:
+    """A plain or gzipped file, or the only file in a zip archive."""
+    names: list[str] = []
+
+    def only(name: str) -> bool:
+        names.append(name)
+        if len(names) > 1:
+            raise InputError(f"holds several files ({', '.join(names)}, …). Unpack it and name one.", path)
+        return True
+
+    for content in contents(path, only):
+        yield content
+
+
+def read_bytes(path: str | Path) -> bytes:
+    """All of a file, unpacked."""
+    with opened(path) as content:
+        return content.read_whole()
+
+
+def read_text(path: str | Path) -> str:
+    """All of a text file, unpacked and decoded. Line ends are left as they are."""
+    return decode(read_bytes(path), path)
+
+
+def decode(data: bytes, file: str | Path) -> str:
+    """Text from UTF-8, UTF-16 or Windows-1252, which are what spreadsheets save."""
+    from charset_normalizer import from_bytes
+
+    # A sample of one character: IRIs and codes look like noise to a judge of prose, so validity alone decides.
+    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
+    match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False).best()
+    if match is None or "\0" in (text := str(match)):
+        raise InputError("is not text in a known encoding. Save it as UTF-8.", file)
+    return text.removeprefix("\ufeff")
+
+
+@contextmanager
+def writing(path: str | Path) -> Iterator[IO[bytes]]:
+    """A binary file that takes the place of `path` only once it is complete. A `.gz` name is gzipped."""
+    target = Path(path).resolve()
+    if target.exists() and not target.is_file():
+        raise InputError("is not an ordinary file. Give the name of a file to write.", path)
+    draft = target.with_name(f".{secrets.token_hex(8)}.part")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("xb") as file:
+                if target.suffix.lower() == ".gz":
+                    with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+                        yield packed  # type: ignore[misc]
+                else:
+                    yield file
+                file.flush()
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"cannot be written ({error.strerror or error}).", path) from error
+
+
+def write_text(path: str | Path, text: str) -> None:
+    """Write UTF-8, whole or not at all."""
+    with writing(path) as file:
+        file.write(text.encode())
+
+
+def _is_workbook(file: IO[bytes]) -> bool:
+    names = set(zipfile.ZipFile(file).namelist())
+    file.seek(0)
+    return bool(names & {"[Content_Types].xml", "mimetype"})
+
+
+def _members(
+    path: str | Path, archive: zipfile.ZipFile, wanted: Callable[[str], bool], limit: int
+) -> Iterator[Content]:
+    visible = (
+        member for member in archive.infolist() if not PurePosixPath(member.filename).name.startswith(".")
+    )
+    members = [member for member in visible if not member.is_dir() and wanted(member.filename)]
+    if not members:
+        raise InputError("the archive holds no file of the kind wanted. Unpack it and name the file.", path)
+    if sum(member.file_size for member in members) > limit:
+        raise _too_large(path, limit)
+    for member in members:
+        try:
+            stream = archive.open(member)
+        except (RuntimeError, NotImplementedError) as error:
+            raise InputError("is encrypted, or packed in an unusual way. Unpack it first.", path) from error
+        with stream:
+            yield _content(f"{path}/{member.filename}", stream, limit)
+
+
+def _content(name: str, source: IO[bytes] | gzip.GzipFile, limit: int) -> Content:
+    stream = io.BufferedReader(ChunkStream(_chunks(name, source, limit)), HEAD_BYTES)
+    head = stream.peek(HEAD_BYTES)
+    for magic, problem in _UNSUPPORTED.items():
+        if head.startswith(magic):
+            raise InputError(f"{problem}.", name)
+    return Content(name, head, stream)
+
+
+def _chunks(name: str, source: IO[bytes] | gzip.GzipFile, limit: int) -> Iterator[bytes]:
+    total = 0
+    try:
+        while chunk := source.read(HEAD_BYTES):
+            total += len(chunk)
+            if total > limit:
+                raise _too_large(name, limit)
+            yield chunk
+    except (*_DAMAGED, OSError) as error:
+        raise _damaged(name, error) from error
+
+
+def _too_large(file: str | Path, limit: int) -> InputError:
+    return InputError(
+        f"unpacks to more than {limit >> 20:,} MB, the limit for a file of its size. "
+        "If it is genuine, unpack or split it.",
+        file,
+    )
+
+
+def _damaged(file: str | Path, error: Exception) -> InputError:
+    return InputError(f"is damaged or cut short ({error}). Copy or download it again.", file)

@@ -1,0 +1,142 @@
+"""The cells of a CSV, TSV or xlsx file, before anything is known of its columns."""
+
+import csv
+import io
+import re
+import warnings
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import date, time
+from functools import partial
+
+from ontoeval_rdf.errors import InputError
+from ontoeval_rdf.formats.files import MAX_WHOLE_BYTES, Content, decode, unpacked_limit
+
+SEPARATORS = "\t,;|"
+MAX_CELL_CHARACTERS = 1 << 24
+
+#: A row's number as a spreadsheet shows it, and its cells without their padding.
+Line = tuple[int, list[str]]
+
+_FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
+
+
+@dataclass(frozen=True)
+class Grid:
+    """One way to read a file as rows: a worksheet, or the text split at one separator."""
+
+    file: str
+    #: The rows that are not empty, from the top each time that it is called.
+    lines: Callable[[], Iterator[Line]]
+    separator: str = ""
+    #: The name of the worksheet, where the workbook has several.
+    sheet: str = ""
+
+    def place(self, number: int) -> str:
+        return f'sheet "{self.sheet}", row {number}' if self.sheet else f"row {number}"
+
+
+def is_workbook(content: Content) -> bool:
+    return content.head.startswith(b"PK\x03\x04")
+
+
+def grids_of(content: Content) -> list[Grid]:
+    """Each worksheet of a workbook; or a text file, once for each separator that it may use."""
+    data = content.read_whole()
+    if is_workbook(content):
+        return _worksheets(data, content.name)
+    return text_grids(decode(data, content.name), content.name)
+
+
+def text_grids(text: str, file: str) -> list[Grid]:
+    """The text split at each separator in turn, the most frequent first."""
+    sample = text[: 1 << 20]
+    separators = sorted((each for each in SEPARATORS if each in sample), key=sample.count, reverse=True)
+    return [Grid(file, partial(_split, text, each, file), each) for each in separators or ","]
+
+
+def guarded(text: str) -> str:
+    """Text that a spreadsheet will not run as a formula. Reading takes the apostrophe off again.
+
+    >>> guarded("=1+1"), guarded("maize")
+    ("'=1+1", 'maize')
+    """
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _unguarded(cell: str) -> str:
+    return cell[1:].strip() if cell[:1] == "'" and _FORMULA.match(cell) else cell
+
+
+def _split(text: str, separator: str, file: str) -> Iterator[Line]:
+    csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARACTERS))
+    source = io.StringIO(text, newline="")
+    number = 0
+    while line := source.readline():
+        number += 1
+        # A comment is not CSV: a quotation mark in it opens nothing.
+        if '"' in line and not line.startswith("#"):
+            cells = _quoted_cells(line, source, separator, file, number)
+        else:
+            cells = line.split(separator)
+        cells = [cell.strip() for cell in cells]
+        if any(cells):
+            yield number, [_unguarded(cell) for cell in cells] if "'" in line else cells
+
+
+def _quoted_cells(line: str, source: io.StringIO, separator: str, file: str, number: int) -> list[str]:
+    """The cells of the row that begins with `line` and may run on over the next lines of `source`."""
+    resume = source.tell()
+    source.seek(resume - len(line))
+    try:
+        return next(csv.reader(source, delimiter=separator, strict=True, skipinitialspace=True))
+    except csv.Error as error:
+        source.seek(resume)
+        if line.count('"') % 2 == 0:
+            return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+        if separator in "\t|":  # Programs write these without quoting, so the mark is part of the text.
+            return line.split(separator)
+        problem = 'a quotation mark (") opens a cell and is not closed. Close it or remove it.'
+        raise InputError(problem, file, f"row {number}") from error
+
+
+def _worksheets(data: bytes, file: str) -> list[Grid]:
+    from openpyxl import load_workbook
+
+    try:
+        _check_workbook(data, file)
+        with warnings.catch_warnings(action="ignore"):  # They concern styles and extensions, never values.
+            sheets = load_workbook(
+                io.BytesIO(data), read_only=True, data_only=True, keep_links=False
+            ).worksheets
+            grids = []
+            for sheet in sheets:
+                sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs state them wrongly.
+                rows = enumerate(sheet.iter_rows(values_only=True), 1)
+                lines = [
+                    (number, cells) for number, row in rows if any(cells := [_text(value) for value in row])
+                ]
+                grids.append(Grid(file, lines.__iter__, sheet=sheet.title if len(sheets) > 1 else ""))
+            return grids
+    except InputError:
+        raise
+    except Exception as error:  # openpyxl passes on whatever a damaged part happens to raise.
+        raise InputError(
+            f"is not a readable Excel workbook ({error}). Save it again as .xlsx.", file
+        ) from error
+
+
+def _check_workbook(data: bytes, file: str) -> None:
+    archive = zipfile.ZipFile(io.BytesIO(data))
+    if "mimetype" in archive.namelist():
+        raise InputError("is an OpenDocument file. Save it as .xlsx or CSV.", file)
+    limit = min(MAX_WHOLE_BYTES, unpacked_limit(len(data)))
+    if sum(member.file_size for member in archive.infolist()) > limit:
+        raise InputError(f"unpacks to more than the limit of {limit >> 20} MB. Save it as CSV.", file)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, date | time):
+        return value.isoformat()
+    return "" if value is None else str(value).strip()

@@ -1,0 +1,49 @@
+"""Making sure that every IRI which leaves a reader is one that the store can write and read back."""
+
+import re
+from urllib.parse import quote
+
+from pyoxigraph import NamedNode
+
+MAX_IRI_CHARACTERS = 8192
+
+_PARTS = re.compile(r"([A-Za-z][A-Za-z0-9+.\-]*:(?://[^/?#]*)?)([^#]*)(?:(#)(.*))?", re.DOTALL)
+_SUSPECT = re.compile(r"%(?![0-9A-Fa-f]{2})|[^A-Za-z0-9%\-._~!$&'()*+,;=:@/?]")
+
+
+def is_iri(text: str) -> bool:
+    """Whether the text is an absolute IRI by RFC 3987."""
+    try:
+        NamedNode(text)
+    except ValueError:
+        return False
+    return len(text) <= MAX_IRI_CHARACTERS
+
+
+def repaired_iri(text: str) -> str | None:
+    """The IRI with what it may not hold percent-encoded; None where it is relative or past repair.
+
+    Thesauri and alignments are repaired alike, so that they still agree.
+
+    >>> repaired_iri("<http://example.org/sweet corn#a#b>")
+    'http://example.org/sweet%20corn#a%23b'
+    >>> repaired_iri("c_12332") is None
+    True
+    """
+    if is_iri(text):
+        return text
+    text = text.strip()
+    if text.startswith("<") and text.endswith(">"):
+        text = text[1:-1].strip()
+    parts = _PARTS.fullmatch(text) if len(text) <= MAX_IRI_CHARACTERS else None
+    if not parts:
+        return None
+    start, path, mark, fragment = parts.groups("")
+    iri = start + _SUSPECT.sub(_encoded, path) + mark + _SUSPECT.sub(_encoded, fragment)
+    return iri if is_iri(iri) else None
+
+
+def _encoded(match: re.Match[str]) -> str:
+    character = match[0]
+    allowed = not character.isascii() and is_iri(f"urn:{character}")
+    return character if allowed else quote(character, errors="replace")

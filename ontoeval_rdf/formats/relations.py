@@ -1,0 +1,107 @@
+"""The spellings of a mapping relation, and its one IRI."""
+
+from functools import lru_cache
+from urllib.parse import quote, unquote
+
+from ontoeval_rdf.formats.iris import repaired_iri
+from ontoeval_rdf.model import local_name
+from ontoeval_rdf.vocab import (
+    BROAD_MATCH,
+    CLOSE_MATCH,
+    EXACT_MATCH,
+    INSTANCES,
+    INVERSE_RELATION,
+    NARROW_MATCH,
+    OWL,
+    PREFIXES,
+    RDFS,
+    RELATED_MATCH,
+    SKOS,
+)
+
+#: The SKOS mapping vocabulary of 2004, which the OAEI food track used.
+SKOS_2004 = "http://www.w3.org/2004/02/skos/mapping#"
+#: A relation that a file calls by a word of its own ("InstanceOf") gets an IRI under this prefix.
+OTHER_RELATIONS = f"{INSTANCES}relation:"
+
+#: The mapping relations of SKOS as sheets spell them.
+SKOS_NAMES = tuple(local_name(iri) for iri in INVERSE_RELATION)
+
+_WORDS = {
+    EXACT_MATCH: "= == ≡ exactmatch exact equivalence equivalent equiv equivrelation equal equals "
+    "equivalentclass equivalentproperty",
+    CLOSE_MATCH: "closematch close",
+    BROAD_MATCH: "< <= ≤ ⊑ &lt; broadmatch broadermatch broad broader subsumedby subsumed subsumedrelation "
+    "subclassof subpropertyof",
+    NARROW_MATCH: "> >= ≥ ⊒ &gt; narrowmatch narrowermatch narrow narrower subsumes subsume subsumerelation",
+    RELATED_MATCH: "relatedmatch related",
+}
+_BY_WORD = {word: iri for iri, words in _WORDS.items() for word in words.split()}
+_NO_LINK = {"%", "notvalid", "incompatible", "incompatrelation", "disjoint", "disjointfrom", "disjointwith"}
+_JAVA_PACKAGE = "fr.inrialpes.exmo.align.impl.rel."
+
+_BY_IRI = {
+    **{namespace + local_name(iri): iri for iri in INVERSE_RELATION for namespace in (SKOS, SKOS_2004)},
+    OWL + "equivalentClass": EXACT_MATCH,
+    OWL + "equivalentProperty": EXACT_MATCH,
+    RDFS + "subClassOf": BROAD_MATCH,
+    RDFS + "subPropertyOf": BROAD_MATCH,
+}
+_BY_FOLDED_IRI = {iri.lower(): relation for iri, relation in _BY_IRI.items()}
+_PREFIXES = {**PREFIXES, "skosmap": SKOS_2004}
+
+
+@lru_cache(maxsize=1024)
+def known_relation(text: str) -> str | None:
+    """The IRI of a relation spelt as a sign, a usual word, a CURIE or an IRI; None for any other word.
+
+    >>> known_relation("<=") == known_relation("Broad Match") == known_relation("skos:broadMatch")
+    True
+    """
+    text = text.strip()
+    if relation := _BY_WORD.get(_word(text)):
+        return relation
+    prefix, colon, rest = text.partition(":")
+    if colon and prefix.lower() in _PREFIXES:
+        text = _PREFIXES[prefix.lower()] + rest.strip()
+    iri = repaired_iri(text)
+    return iri and _BY_FOLDED_IRI.get(iri.lower().replace("https://", "http://", 1), iri)
+
+
+def relation_iri(text: str) -> str:
+    """The IRI of any relation. None given is equivalence; an unknown word stays distinct from every other.
+
+    >>> relation_iri("InstanceOf")
+    'urn:ontoeval-rdf:relation:InstanceOf'
+    """
+    text = text.strip()
+    return (known_relation(text) or OTHER_RELATIONS + quote(text, safe="")) if text else EXACT_MATCH
+
+
+def relation_name(iri: str) -> str:
+    """The shortest spelling from which `relation_iri` gives the IRI back.
+
+    >>> relation_name(EXACT_MATCH), relation_name("http://www.w3.org/2002/07/owl#sameAs")
+    ('exactMatch', 'owl:sameAs')
+    """
+    if iri in INVERSE_RELATION:
+        return local_name(iri)
+    curies = (
+        f"{prefix}:{iri.removeprefix(start)}" for prefix, start in PREFIXES.items() if iri.startswith(start)
+    )
+    return next(curies, iri)
+
+
+def relation_word(iri: str) -> str:
+    """The word of its own that a file used for a relation, or else the IRI."""
+    return unquote(iri.removeprefix(OTHER_RELATIONS)) if iri.startswith(OTHER_RELATIONS) else iri
+
+
+@lru_cache(maxsize=1024)
+def denies_link(text: str) -> bool:
+    """Whether the relation says that there is no link: `%`, `notvalid`, disjointness."""
+    return _word(text) in _NO_LINK or known_relation(text) in (OWL + "disjointWith", OWL + "differentFrom")
+
+
+def _word(text: str) -> str:
+    return "".join(text.lower().removeprefix(_JAVA_PACKAGE).replace("_", " ").replace("-", " ").split())
