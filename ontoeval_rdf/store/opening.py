@@ -1,0 +1,51 @@
+"""From `--store` to an open store."""
+
+from pathlib import Path
+
+from ontoeval_rdf.errors import StoreError, UsageError
+from ontoeval_rdf.store import versions
+from ontoeval_rdf.store.embedded import EmbeddedStore
+from ontoeval_rdf.store.graphs import sweep
+from ontoeval_rdf.store.protocol import Store
+
+#: The database has a folder of its own inside the store's, so that it never mixes with a user's files.
+DATABASE = "oxigraph"
+
+
+def open_store(location: str | Path | None, *, create: bool) -> Store:
+    """The store in a folder, at a SPARQL endpoint, or (for None) in memory, at the current format version."""
+    store = _connect(location, create)
+    try:
+        version = versions.stored_version(store)
+        if version is not None:
+            versions.migrate(store, version)
+        elif create:
+            versions.record_version(store, versions.FORMAT_VERSION)
+        if isinstance(store, EmbeddedStore):
+            sweep(store)
+    except BaseException:
+        store.close()
+        raise
+    return store
+
+
+def _connect(location: str | Path | None, create: bool) -> Store:
+    if location is None:
+        return EmbeddedStore(None)
+    return _open_folder(Path(location), create)
+
+
+def _open_folder(folder: Path, create: bool) -> Store:
+    database = folder / DATABASE
+    if not create and not database.is_dir():
+        raise UsageError(
+            f"there is no store in {folder}. Start with `ontoeval-rdf load alignment FILE`, "
+            "or name another store with --store."
+        )
+    try:
+        database.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise StoreError(
+            f"cannot make a store in {folder}: {error.strerror}. Choose another --store."
+        ) from error
+    return EmbeddedStore(database)
