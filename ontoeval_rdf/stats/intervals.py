@@ -1,0 +1,46 @@
+"""95% confidence intervals for a proportion."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import betaincinv
+
+from ontoeval_rdf.model import Interval
+from ontoeval_rdf.stats.arrays import Floats
+
+TAIL = 0.025
+Z = 1.959963984540054
+
+
+def beta_bounds(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
+    """Clopper and Pearson's bounds for x = share * size successes of `size`, neither of which need be whole.
+
+    They are the 2.5% point of Beta(x, size - x + 1) and the 97.5% point of Beta(x + 1, size - x).
+    """
+    trials = np.asarray(size, dtype=np.float64)
+    right = np.clip(np.asarray(share, dtype=np.float64), 0, 1) * trials
+    wrong = trials - right
+    low = betaincinv(np.maximum(right, 1e-9), wrong + 1, TAIL)
+    high = betaincinv(right + 1, np.maximum(wrong, 1e-9), 1 - TAIL)
+    return np.where(right > 1e-9, low, 0.0), np.where(wrong > 1e-9, high, 1.0)
+
+
+def korn_graubard(estimate: float, variance: float, sample_size: float) -> Interval:
+    """Clopper and Pearson's interval at the effective sample size p(1 - p) / variance (Korn and Graubard 1998).
+
+    Where the estimate is 0 or 1, or has no variance, `sample_size` stands in for the effective size.
+
+    >>> round(korn_graubard(1.0, 0.0, 40).low, 3)
+    0.912
+    """
+    share = min(max(estimate, 0.0), 1.0)
+    spread = share * (1 - share)
+    low, high = beta_bounds(share, spread / variance if spread > 0 and variance > 0 else sample_size)
+    return Interval(share, min(float(low), share), max(float(high), share))
+
+
+def wilson_bounds(correct: ArrayLike, judged: ArrayLike) -> tuple[Floats, Floats]:
+    """Wilson's (1927) bounds for a simple random sample: (x + z²/2 ± z √(x(n - x)/n + z²/4)) / (n + z²)."""
+    x, n = np.asarray(correct, dtype=np.float64), np.asarray(judged, dtype=np.float64)
+    reach = Z * np.sqrt(x * (n - x) / np.maximum(n, 1) + Z**2 / 4)
+    low, high = (x + Z**2 / 2 - reach) / (n + Z**2), (x + Z**2 / 2 + reach) / (n + Z**2)
+    return np.where(x > 0, low, 0.0), np.where(x < n, high, 1.0)

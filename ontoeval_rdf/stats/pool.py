@@ -1,0 +1,54 @@
+"""The pool as arrays: all that the sampler and the estimator know before any verdict."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoeval_rdf.stats.arrays import Bools, Floats, Ints
+
+#: The names of the built-in predictors, each from 0 to 1. A predictor of any other name is a user's score.
+LABEL_EQUALITY = "label equality"
+STRING_SIMILARITY = "string similarity"
+MATCHED_PARENTS = "matched parents"
+BUILT_IN = (LABEL_EQUALITY, STRING_SIMILARITY, MATCHED_PARENTS)
+
+
+@dataclass(frozen=True, eq=False)
+class PoolArrays:
+    """N correspondences, S systems and P predictors."""
+
+    #: [N, S] Which systems found each correspondence.
+    found: Bools
+    #: [N, S] Their confidences; NaN where not found.
+    confidence: Floats
+    #: [N] Numbers from 0 for the concepts. Correspondences that share one are rivals.
+    source: Ints
+    target: Ints
+    #: [N] From 0 to `strata` - 1. A stratum may be empty.
+    stratum: Ints
+    strata: int
+    #: [N, P] NaN where missing.
+    predictors: Floats
+    predictor_names: tuple[str, ...]
+    #: [N]
+    accepted_by_rule: Bools
+
+    @property
+    def size(self) -> int:
+        return len(self.found)
+
+    @property
+    def systems(self) -> int:
+        return int(self.found.shape[1])
+
+    @property
+    def votes(self) -> Ints:
+        """How many systems found each correspondence."""
+        votes: Ints = self.found.sum(axis=1, dtype=np.int64)
+        return votes
+
+    def predictor(self, name: str) -> Floats:
+        """One predictor's values; all NaN if the pool lacks it."""
+        if name not in self.predictor_names:
+            return np.full(self.size, np.nan)
+        return self.predictors[:, self.predictor_names.index(name)]
