@@ -50,10 +50,11 @@ def grids_of(content: Content) -> list[Grid]:
 
 
 def text_grids(text: str, file: str) -> list[Grid]:
-    """The text split at each separator in turn, the most frequent first."""
+    """The text split at each separator in turn, the most frequent first; last of all, at spaces."""
     sample = text[: 1 << 20]
     separators = sorted((each for each in SEPARATORS if each in sample), key=sample.count, reverse=True)
-    return [Grid(file, partial(_split, text, each, file), each) for each in separators or ","]
+    spaces = " " if " " in sample and "\t" not in sample else ""
+    return [Grid(file, partial(_split, text, each, file), each) for each in (*separators, *spaces) or ","]
 
 
 def guarded(text: str) -> str:

@@ -68,6 +68,13 @@ def known_relation(text: str) -> str | None:
     return iri and _BY_FOLDED_IRI.get(iri.lower().replace("https://", "http://", 1), iri)
 
 
+def is_usual_relation(text: str) -> bool:
+    """Whether the text spells a relation of SKOS, OWL or RDFS, as opposed to any word or IRI."""
+    return (known_relation(text) or "").startswith((SKOS, SKOS_2004, OWL, RDFS)) and not text.endswith(
+        "Thing"
+    )
+
+
 def relation_iri(text: str) -> str:
     """The IRI of any relation. None given is equivalence; an unknown word stays distinct from every other.
 

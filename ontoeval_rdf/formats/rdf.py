@@ -1,0 +1,101 @@
+"""RDF in any syntax: streamed in under limits, and written out."""
+
+import io
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import accumulate
+from pathlib import Path
+
+from pyoxigraph import Quad, RdfFormat, Triple, parse, serialize
+
+from ontoeval_rdf.errors import InputError
+from ontoeval_rdf.formats.files import HEAD_BYTES, ChunkStream, Content, extension, writing
+from ontoeval_rdf.formats.safe_xml import XmlStream
+from ontoeval_rdf.formats.syntax import RDF_EXTENSIONS, rdf_syntax, utf8_chunks
+from ontoeval_rdf.vocab import PREFIXES
+
+MAX_JSON_DEPTH = 64
+#: Oxigraph recurses over nested RDF 1.2 triple terms. Their number bounds their depth, with no parsing.
+MAX_TRIPLE_TERMS = 1000
+
+_ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_POSITION = re.compile(r"^Parser error (?:at|between) line [^:]*: ")
+
+
+def quads_of(content: Content) -> Iterator[Quad]:
+    """The statements of an RDF file, in its order.
+
+    IRIs and language tags come as written, so that one bad IRI does not cost the file: the caller checks them.
+    """
+    syntax = rdf_syntax(content)
+    if syntax is None:
+        raise InputError(
+            "is not RDF. Give Turtle, RDF/XML, N-Triples, N-Quads, TriG or JSON-LD.", content.name
+        )
+    xml = XmlStream(content)
+    if syntax == RdfFormat.RDF_XML:
+        chunks = _without_owl_xml(iter(xml), content)
+    elif syntax == RdfFormat.JSON_LD:
+        chunks = _shallow_json(content)
+    else:
+        chunks = _few_triple_terms(content)
+    stream = io.BufferedReader(ChunkStream(chunks), HEAD_BYTES)
+    try:
+        yield from parse(stream, syntax, lenient=True, rename_blank_nodes=True)
+    except SyntaxError as error:
+        place = (
+            f"line {error.lineno}"
+            if error.lineno
+            else f"before line {xml.line + 1}"
+            if xml.line > 1
+            else None
+        )
+        raise InputError(_syntax_problem(error, syntax), content.name, place) from error
+    except MemoryError as error:
+        raise InputError("one term is longer than the limit of 16 MB. Shorten it.", content.name) from error
+
+
+def write_rdf(path: str | Path, triples: Iterable[Triple], prefixes: Mapping[str, str] = PREFIXES) -> None:
+    """Write the triples in the syntax that the extension names."""
+    syntax = RDF_EXTENSIONS.get(extension(path))
+    if syntax is None:
+        raise InputError("the extension chooses the syntax. Use .ttl, .nt, .rdf or .jsonld.", path)
+    with writing(path) as file:
+        serialize(triples, file, syntax, prefixes=dict(prefixes))
+
+
+def _syntax_problem(error: SyntaxError, syntax: RdfFormat) -> str:
+    cause = " ".join(_POSITION.sub("", error.msg)[:300].split()).rstrip(".")
+    if syntax == RdfFormat.JSON_LD and "remote context" in cause.lower():
+        return "the JSON-LD context is in another document, and nothing is ever fetched. Put it in the file."
+    name = "Turtle" if syntax == RdfFormat.TRIG else syntax.name
+    return f"this is not valid {name} ({cause}). Mend the file there, or export it again."
+
+
+def _without_owl_xml(chunks: Iterator[bytes], content: Content) -> Iterator[bytes]:
+    first = next(chunks)
+    if re.search(rb"<Ontology\s", first) and re.search(rb"<(Prefix|Declaration)[\s>]", first):
+        raise InputError("is OWL/XML, which is not RDF. Save it as RDF/XML or Turtle.", content.name)
+    yield first
+    yield from chunks
+
+
+def _shallow_json(content: Content) -> Iterator[bytes]:
+    data = b"".join(utf8_chunks(content._replace(stream=io.BytesIO(content.read_whole()))))
+    steps = (1 if bracket in b"[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub(b"", data))
+    if any(depth > MAX_JSON_DEPTH for depth in accumulate(steps)):
+        raise InputError(
+            f"is nested deeper than the limit of {MAX_JSON_DEPTH}. Write it flattened.", content.name
+        )
+    yield data
+
+
+def _few_triple_terms(content: Content) -> Iterator[bytes]:
+    total, seam = 0, b""
+    for chunk in utf8_chunks(content):
+        total += (seam + chunk).count(b"<<(")
+        seam = chunk[-2:]
+        if total > MAX_TRIPLE_TERMS:
+            problem = f"holds more RDF 1.2 triple terms than the limit of {MAX_TRIPLE_TERMS:,}."
+            raise InputError(f"{problem} Export it as RDF 1.1.", content.name)
+        yield chunk
