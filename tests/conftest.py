@@ -10,6 +10,8 @@ from hypothesis import settings
 
 from tests.needs import absent
 
+pytest_plugins = ["tests.servers", "tests.store.backends"]
+
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
 
@@ -28,7 +30,9 @@ def cli(tmp_path):
     """Run `ontoeval-rdf` in a scratch folder, check its exit code, and return the finished process."""
 
     def run(*arguments, exits=0):
-        environment = {name: value for name, value in os.environ.items() if not name.startswith("ONTOEVAL_STORE")}
+        environment = {
+            name: value for name, value in os.environ.items() if not name.startswith("ONTOEVAL_STORE")
+        }
         command = [sys.executable, "-m", "ontoeval_rdf", *map(str, arguments)]
         done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
         assert "Traceback" not in done.stderr, done.stderr

@@ -20,8 +20,18 @@ def settings(
     ] = "ontoeval-store",
     evaluation: Annotated[str, typer.Option(metavar="NAME", help="Which evaluation in the store.")] = "main",
     lang: Annotated[str, typer.Option(metavar="TAG", help="The language of labels.")] = "en",
+    store_update_url: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Where an outside store takes updates, if it is not found."),
+    ] = None,
+    store_graph_url: Annotated[
+        str | None, typer.Option(metavar="URL", help="Its Graph Store Protocol service, if it is not found.")
+    ] = None,
+    store_user: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Your account there. Set ONTOEVAL_STORE_PASSWORD too.")
+    ] = None,
 ) -> None:
-    context.obj = Settings(store, evaluation, lang)
+    context.obj = Settings(store, evaluation, lang, store_update_url, store_graph_url, store_user)
 
 
 def main() -> None:

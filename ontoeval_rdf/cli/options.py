@@ -10,6 +10,7 @@ import typer
 
 if TYPE_CHECKING:
     from ontoeval_rdf.evaluation.handle import Evaluation
+    from ontoeval_rdf.store.remote_address import StoreAddress
 
 
 class Settings(NamedTuple):
@@ -18,6 +19,18 @@ class Settings(NamedTuple):
     store: str
     evaluation: str
     language: str
+    store_update_url: str | None = None
+    store_graph_url: str | None = None
+    store_user: str | None = None
+
+    @property
+    def location(self) -> str | StoreAddress:
+        """The store's folder, or its server with the options that say how to reach it."""
+        from ontoeval_rdf.store.remote_address import StoreAddress, is_url
+
+        if not is_url(self.store):
+            return self.store
+        return StoreAddress(self.store, self.store_update_url, self.store_graph_url, self.store_user)
 
 
 class TableOrJson(StrEnum):
@@ -41,4 +54,4 @@ def opened(context: typer.Context, *, create: bool = False) -> AbstractContextMa
     from ontoeval_rdf.evaluation.handle import open_evaluation
 
     settings: Settings = context.obj
-    return open_evaluation(settings.store, settings.evaluation, language=settings.language, create=create)
+    return open_evaluation(settings.location, settings.evaluation, language=settings.language, create=create)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from threading import RLock
 
 from pyoxigraph import Quad
@@ -12,7 +11,7 @@ from ontoeval_rdf.evaluation.state import State
 from ontoeval_rdf.evaluation.state_rdf import read_state, state_quads
 from ontoeval_rdf.store.catalogue import StoredThesaurus, check_name, thesauri
 from ontoeval_rdf.store.graphs import discard, evaluation_graph
-from ontoeval_rdf.store.opening import open_store
+from ontoeval_rdf.store.opening import Location, open_store
 from ontoeval_rdf.store.protocol import Store
 from ontoeval_rdf.store.records import Records, difference
 
@@ -63,7 +62,7 @@ class Evaluation:
 
 @contextmanager
 def open_evaluation(
-    store: str | Path | None = "ontoeval-store",
+    store: Location = "ontoeval-store",
     name: str = "main",
     *,
     language: str = "en",

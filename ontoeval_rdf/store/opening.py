@@ -7,12 +7,15 @@ from ontoeval_rdf.store import versions
 from ontoeval_rdf.store.embedded import EmbeddedStore
 from ontoeval_rdf.store.graphs import sweep
 from ontoeval_rdf.store.protocol import Store
+from ontoeval_rdf.store.remote_address import StoreAddress, is_url
+
+Location = str | Path | StoreAddress | None
 
 #: The database has a folder of its own inside the store's, so that it never mixes with a user's files.
 DATABASE = "oxigraph"
 
 
-def open_store(location: str | Path | None, *, create: bool) -> Store:
+def open_store(location: Location, *, create: bool) -> Store:
     """The store in a folder, at a SPARQL endpoint, or (for None) in memory, at the current format version."""
     store = _connect(location, create)
     try:
@@ -29,9 +32,14 @@ def open_store(location: str | Path | None, *, create: bool) -> Store:
     return store
 
 
-def _connect(location: str | Path | None, create: bool) -> Store:
+def _connect(location: Location, create: bool) -> Store:
     if location is None:
         return EmbeddedStore(None)
+    if isinstance(location, StoreAddress) or is_url(location):
+        from ontoeval_rdf.store.remote import RemoteStore
+
+        address = location if isinstance(location, StoreAddress) else StoreAddress(str(location))
+        return RemoteStore(address.with_environment())
     return _open_folder(Path(location), create)
 
 

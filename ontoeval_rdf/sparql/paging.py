@@ -1,0 +1,86 @@
+"""Every row of a SELECT query, from a server that may cut its answers at a number of rows without a word."""
+
+import re
+from collections.abc import Callable
+
+from ontoeval_rdf.errors import EndpointError
+from ontoeval_rdf.sparql.replies import Page, Row
+
+Send = Callable[[str], Page]
+
+_GAP = r"(?:\s|#[^\r\n]*+)*+"
+_PROLOGUE = re.compile(rf"(?:{_GAP}(?:PREFIX{_GAP}[^\s:]*:|BASE){_GAP}<[^>]*>)*+{_GAP}", re.IGNORECASE)
+
+
+def split_prologue(query: str) -> tuple[str, str]:
+    """The comments and declarations that open a query, and the rest.
+
+    >>> split_prologue("PREFIX e: <urn:e#> ASK {}")
+    ('PREFIX e: <urn:e#> ', 'ASK {}')
+    """
+    prologue = _PROLOGUE.match(query)
+    end = prologue.end() if prologue else 0
+    return query[:end], query[end:]
+
+
+def wrapped(query: str, projection: str = "*", modifiers: str = "") -> str:
+    """A SELECT over the solutions of another."""
+    prologue, body = split_prologue(query)
+    return f"{prologue}SELECT {projection} WHERE {{ {{ {body}\n}} }} {modifiers}"
+
+
+class Pager:
+    """Completes the answers of one server."""
+
+    def __init__(self, url: str) -> None:
+        self._url = url
+        self._longest = 1
+
+    def complete(self, query: str, send: Send, *, declares_caps: bool = False) -> Page:
+        """Every row, or an `EndpointError`. `declares_caps` is for servers known never to cut in silence."""
+        first = send(query)
+        size = len(first.rows)
+        # An answer shorter than one that the server has sent before cannot have met its cap.
+        if not first.capped and (declares_caps or size < self._longest):
+            return first
+        self._longest = max(self._longest, size)
+        if self._count(query, send) <= size:
+            return Page(first.variables, first.rows)
+        # Servers keep to one order in practice, and sorting again for each page is slow. The sort sits in a
+        # subquery because Virtuoso refuses ORDER BY beside an OFFSET past 10,000.
+        order = "ORDER BY " + " ".join(f"?{name}" for name in first.variables)
+        for paged in (query, wrapped(query, modifiers=order)):
+            rows = self._pages(paged, size, send)
+            if self._is_whole(rows, query, send):
+                return Page(first.variables, rows)
+        raise EndpointError(
+            f"{self._url} cuts its answers at {size:,} rows, and the pages of a longer one do not add up. "
+            "If its data was changing, try again; otherwise have its row limit raised."
+        )
+
+    def _pages(self, query: str, size: int, send: Send) -> list[Row]:
+        rows: list[Row] = []
+        total = self._count(query, send)
+        while len(rows) < total and (
+            page := send(wrapped(query, "*", f"LIMIT {size} OFFSET {len(rows)}")).rows
+        ):
+            rows += page
+        return rows
+
+    def _is_whole(self, rows: list[Row], query: str, send: Send) -> bool:
+        """Whether no row was missed, as one is when the order shifts and another comes twice."""
+        distinct = len(
+            {frozenset((name, *sorted(value.items())) for name, value in row.items()) for row in rows}
+        )
+        if len(rows) != self._count(query, send):
+            return False
+        return distinct == len(rows) or distinct == self._count(wrapped(query, "DISTINCT *"), send)
+
+    def _count(self, query: str, send: Send) -> int:
+        rows = send(wrapped(query, "(COUNT(*) AS ?rows_in_all)")).rows
+        try:
+            return int(rows[0]["rows_in_all"]["value"])
+        except (LookupError, ValueError):
+            raise EndpointError(
+                f"{self._url} did not count the rows of its answer, so they cannot be shown to be complete."
+            ) from None
