@@ -1,0 +1,132 @@
+"""What each property and class of SKOS, SKOS-XL, OWL and OBO means for the view of a thesaurus."""
+
+from enum import Enum, auto
+
+from ontoeval_rdf.formats.relations import SKOS_2004, SKOS_NAMES
+from ontoeval_rdf.model import local_name
+from ontoeval_rdf.vocab import DCTERMS, OWL, PROV, RDF, RDFS, SKOS, SKOSXL, XSD
+
+OBO = "http://purl.obolibrary.org/obo/"
+OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
+NCIT = "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#"
+ISO_THES = "http://purl.org/iso25964/skos-thes#"
+FOAF = "http://xmlns.com/foaf/0.1/"
+
+TYPE = f"<{RDF}type>"
+CONCEPT = f"<{SKOS}Concept>"
+PREF_LABEL = f"<{SKOS}prefLabel>"
+ALT_LABEL = f"<{SKOS}altLabel>"
+DEFINITION = f"<{SKOS}definition>"
+BROADER = f"<{SKOS}broader>"
+PART_OF = f"<{DCTERMS}isPartOf>"
+DEPRECATED = f"<{OWL}deprecated>"
+XL_LABEL = f"<{SKOSXL}Label>"
+
+
+class Use(Enum):
+    """What to do with a property's triples."""
+
+    TYPE = auto()
+    #: A label or a note: a literal, or a node that holds the text.
+    TEXT = auto()
+    XL_LABEL = auto()
+    XL_FORM = auto()
+    #: rdfs:label: a concept's label where it has no other, or the text of a node.
+    NAME = auto()
+    VALUE = auto()
+    #: A definition where there is no other.
+    COMMENT = auto()
+    BROADER = auto()
+    NARROWER = auto()
+    SUPERCLASS = auto()
+    ON_PROPERTY = auto()
+    FILLER = auto()
+    #: Kept for concepts, with any object but a blank node.
+    LINK = auto()
+    DEPRECATED = auto()
+
+
+_SYNONYMS = ("hasSynonym", "hasExactSynonym", "hasRelatedSynonym", "hasBroadSynonym", "hasNarrowSynonym")
+
+#: For each property, its use and the property that it becomes.
+_PROPERTIES: dict[str, tuple[Use, str]] = {
+    RDF + "type": (Use.TYPE, TYPE),
+    **{
+        SKOS + name: (Use.TEXT, f"<{SKOS}{name}>")
+        for name in ("prefLabel", "altLabel", "definition", "scopeNote")
+    },
+    **{OBO_IN_OWL + name: (Use.TEXT, ALT_LABEL) for name in _SYNONYMS},
+    **dict.fromkeys((OBO + "IAO_0000118", NCIT + "P90"), (Use.TEXT, ALT_LABEL)),
+    **dict.fromkeys(
+        (OBO + "IAO_0000115", OBO_IN_OWL + "hasDefinition", NCIT + "P97"), (Use.TEXT, DEFINITION)
+    ),
+    SKOSXL + "prefLabel": (Use.XL_LABEL, PREF_LABEL),
+    SKOSXL + "altLabel": (Use.XL_LABEL, ALT_LABEL),
+    SKOSXL + "literalForm": (Use.XL_FORM, ""),
+    RDFS + "label": (Use.NAME, ""),
+    RDF + "value": (Use.VALUE, ""),
+    **dict.fromkeys((RDFS + "comment", DCTERMS + "description"), (Use.COMMENT, "")),
+    SKOS + "broader": (Use.BROADER, BROADER),
+    SKOS + "narrower": (Use.NARROWER, BROADER),
+    **{
+        ISO_THES + "broader" + kind: (Use.BROADER, BROADER) for kind in ("Generic", "Partitive", "Instantial")
+    },
+    **{
+        ISO_THES + "narrower" + kind: (Use.NARROWER, BROADER)
+        for kind in ("Generic", "Partitive", "Instantial")
+    },
+    RDFS + "subClassOf": (Use.SUPERCLASS, BROADER),
+    OWL + "onProperty": (Use.ON_PROPERTY, ""),
+    OWL + "someValuesFrom": (Use.FILLER, ""),
+    SKOS + "related": (Use.LINK, f"<{SKOS}related>"),
+    **{start + name: (Use.LINK, f"<{SKOS}{name}>") for start in (SKOS, SKOS_2004) for name in SKOS_NAMES},
+    OWL + "equivalentClass": (Use.LINK, f"<{SKOS}exactMatch>"),
+    DCTERMS + "isPartOf": (Use.LINK, PART_OF),
+    OWL + "deprecated": (Use.DEPRECATED, DEPRECATED),
+}
+_RANKS = {
+    "hasTaxonomicRank",
+    "hasTaxonomicLevel",
+    "taxonomicRank",
+    "taxonRank",
+    "has_rank",
+    "TAXRANK_1000000",
+}
+
+CLASS_TYPES = frozenset((f"<{OWL}Class>", f"<{RDFS}Class>", f"<{OWL}DeprecatedClass>"))
+#: Things that may have a preferred label and still are no concepts.
+OTHER_TYPES = frozenset(
+    f"<{namespace}{name}>"
+    for namespace, names in {
+        SKOS: "ConceptScheme Collection OrderedCollection",
+        ISO_THES: "ConceptGroup ThesaurusArray",
+        OWL: "Ontology ObjectProperty DatatypeProperty AnnotationProperty",
+        RDF: "Property",
+        RDFS: "Datatype",
+        FOAF: "Agent Person Organization",
+        PROV: "Agent Activity",
+        "http://rdfs.org/ns/void#": "Dataset",
+    }.items()
+    for name in names.split()
+)
+#: The types of nodes that only carry a text or a restriction.
+CARRIER_TYPES = frozenset(
+    (XL_LABEL, f"<{OWL}Restriction>", f"<{OWL}Axiom>", f"<{OBO_IN_OWL}Synonym>", f"<{OBO_IN_OWL}Definition>")
+)
+_LANGUAGES = tuple(f"<{namespace}" for namespace in (OWL, RDF, RDFS, SKOS, SKOSXL, XSD, OBO_IN_OWL))
+
+
+def use_of(iri: str) -> tuple[Use, str] | None:
+    """A property's use and what it becomes; None where the view has no need of it."""
+    return _PROPERTIES.get(iri) or ((Use.LINK, f"<{iri}>") if local_name(iri) in _RANKS else None)
+
+
+def is_built_in(node: str) -> bool:
+    """Whether the node is a term of the modelling languages themselves, as owl:Thing is."""
+    return node.startswith(_LANGUAGES)
+
+
+def is_part_of(node: str) -> bool:
+    """Whether the property of a restriction is part-of, under any of its usual names."""
+    name = local_name(node[1:-1]).lower().replace("_", "").replace("-", "").removeprefix("undefined")
+    return name in ("partof", "ispartof", "bfo0000050")
