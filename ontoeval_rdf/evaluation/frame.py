@@ -8,7 +8,7 @@ from ontoeval_rdf.evaluation.predictors import built_in_predictors
 from ontoeval_rdf.model import Correspondence, ThesaurusIndex
 from ontoeval_rdf.stats.arrays import Floats, Ints, Keys
 from ontoeval_rdf.stats.order import fingerprints, seeded
-from ontoeval_rdf.stats.pool import BUILT_IN, PoolArrays
+from ontoeval_rdf.stats.pool import PoolArrays
 
 Scores = Mapping[Correspondence, float]
 
@@ -42,8 +42,8 @@ def build_pool(
         if stratum is None
         else np.asarray(stratum, dtype=np.int64),
         strata=strata,
-        predictors=np.hstack([built_in, _columns(row_of, scores.values())]),
-        predictor_names=(*BUILT_IN, *scores),
+        predictors=np.column_stack([*built_in.values(), _columns(row_of, scores.values())]),
+        predictor_names=(*built_in, *scores),
         accepted_by_rule=~np.isnan(_columns(row_of, [dict.fromkeys(accepted, 1.0)])[:, 0]),
     )
 

@@ -1,76 +1,148 @@
-"""What the two thesauri say about a correspondence: how alike its labels are, and whether its parents match."""
+"""What the thesauri say of a correspondence: how alike its labels are, and whether its parents match.
+
+A concept that no thesaurus describes is named by the end of its IRI, unless that is a code.
+"""
 
 import re
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache, reduce
+from math import nan
+from operator import or_
 from typing import NamedTuple
 from urllib.parse import unquote
+from zlib import crc32
 
 import numpy as np
 
 from ontoeval_rdf.model import Correspondence, Label, ThesaurusIndex, local_name, normal_label
 from ontoeval_rdf.stats.arrays import Floats
+from ontoeval_rdf.stats.pool import LABEL_EQUALITY, MATCHED_PARENTS, STRING_SIMILARITY
 
-_WORD = re.compile(r"[^\W_]+")
+#: Similarity looks at so many labels of a concept; equality looks at all.
+COMPARED_LABELS = 6
+#: So many of the words in which labels most often differ become predictors, if they occur often enough.
+TELLING_WORDS = 8
+FEWEST_OCCURRENCES = 20
+
+# Only ASCII punctuation parts words: `\w` would cut Hindi and Thai words at every vowel sign.
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
-#: A local name that is a code (c_330, NCI_C12345, a UUID) and says nothing about the concept.
-_CODE = re.compile(r"\d{3}|^[^\W\d]{0,3}[\W_]?\d+$")
+#: c_330, NCI_C12345, Q42, a UUID.
+_CODE = re.compile(r"\d{3}|^\D{0,3}\d+$|^[0-9a-f-]{8,}$")
 
 
 class _Names(NamedTuple):
-    """A concept's labels, each as its sorted words."""
+    """A concept's labels, each as its sorted words, those that are best to compare first."""
 
-    preferred: frozenset[str]
-    every: frozenset[str]
+    preferred: tuple[str, ...]
+    every: tuple[str, ...]
+
+
+class _Likeness(NamedTuple):
+    equality: float
+    similarity: float
+    #: The words that only one of the two closest labels has, each as (side, word).
+    differences: tuple[tuple[str, str], ...] = ()
 
 
 def built_in_predictors(
     correspondences: Sequence[Correspondence], source: ThesaurusIndex | None, target: ThesaurusIndex | None
-) -> Floats:
-    """[N, 3] Label equality, string similarity and matched parents, from 0 to 1; NaN where unknown."""
-    left = {iri: _names(iri, source) for iri in {each.source for each in correspondences}}
-    right = {iri: _names(iri, target) for iri in {each.target for each in correspondences}}
-    values = np.full((len(correspondences), 3), np.nan)
-    if correspondences:
-        values[:, :2] = [_likeness(left[each.source], right[each.target]) for each in correspondences]
-    if source and target:
-        values[:, 2] = _matched_parents(correspondences, source, target)
-    return values
+) -> dict[str, Floats]:
+    """Each predictor's values from 0 to 1, NaN where unknown.
+
+    Label equality is 1 for two preferred labels and ½ for any others, whatever their case, punctuation and word
+    order. String similarity is Dice's coefficient of the closest two labels' character trigrams. A telling word
+    is one that often stands in only one of those two labels, such as "left" or "virus".
+    """
+    sources = {iri: _labels(iri, source) for iri in {each.source for each in correspondences}}
+    targets = {iri: _labels(iri, target) for iri in {each.target for each in correspondences}}
+    shared = _languages(sources.values()) & _languages(targets.values())
+    left = {iri: _names(labels, shared) for iri, labels in sources.items()}
+    right = {iri: _names(labels, shared) for iri, labels in targets.items()}
+    likeness = [_likeness(left[each.source], right[each.target]) for each in correspondences]
+    return {
+        LABEL_EQUALITY: np.array([each.equality for each in likeness]),
+        STRING_SIMILARITY: np.array([each.similarity for each in likeness]),
+        MATCHED_PARENTS: _matched_parents(correspondences, source, target),
+        **_telling_words(likeness),
+    }
 
 
-def _names(iri: str, thesaurus: ThesaurusIndex | None) -> _Names:
-    labels = thesaurus.labels.get(iri) if thesaurus else None
-    if not labels:
-        name = unquote(local_name(iri))
-        labels = [] if _CODE.search(name) else [Label(_CAMEL_HUMP.sub(" ", name), "", True)]
-    keys = [(" ".join(sorted(_WORD.findall(normal_label(label.text)))), label.preferred) for label in labels]
+def _labels(iri: str, thesaurus: ThesaurusIndex | None) -> Sequence[Label]:
+    if thesaurus and (labels := thesaurus.labels.get(iri)):
+        return labels
+    name = unquote(local_name(iri))
+    return () if _CODE.search(name) else (Label(_CAMEL_HUMP.sub(" ", name), "", True),)
+
+
+def _languages(concepts: Iterable[Sequence[Label]]) -> Counter[str]:
+    return Counter(label.language.partition("-")[0] for labels in concepts for label in labels)
+
+
+def _names(labels: Sequence[Label], shared: Counter[str]) -> _Names:
+    """Labels in the languages that both sides use most come first; English breaks a tie."""
+    ranked = []
+    for text, tag, preferred in labels:
+        language = tag.partition("-")[0]
+        if words := " ".join(sorted(_PUNCTUATION.sub(" ", normal_label(text)).split())):
+            ranked.append((-shared.get(language, 0), language not in ("en", ""), not preferred, words))
+    ranked.sort()
     return _Names(
-        frozenset(key for key, preferred in keys if key and preferred), frozenset(k for k, _ in keys if k)
+        preferred=tuple(words for *_, alternative, words in ranked if not alternative),
+        every=tuple(dict.fromkeys(words for *_, words in ranked)),
     )
 
 
-def _likeness(left: _Names, right: _Names) -> tuple[float, float]:
+def _likeness(left: _Names, right: _Names) -> _Likeness:
     if not left.every or not right.every:
-        return np.nan, np.nan
-    if not left.preferred.isdisjoint(right.preferred):
-        return 1.0, 1.0
-    if not left.every.isdisjoint(right.every):
-        return 0.5, 1.0
-    ours, theirs = [set(name.split()) for name in left.every], [set(name.split()) for name in right.every]
-    return 0.0, max(2 * len(a & b) / (len(a) + len(b)) for a in ours for b in theirs)
+        return _Likeness(nan, nan)
+    if not set(left.every).isdisjoint(right.every):
+        return _Likeness(0.5 if set(left.preferred).isdisjoint(right.preferred) else 1.0, 1.0)
+    similarity, ours, theirs = max(
+        (_dice(_trigrams(ours), _trigrams(theirs)), ours, theirs)
+        for ours in left.every[:COMPARED_LABELS]
+        for theirs in right.every[:COMPARED_LABELS]
+    )
+    a, b = set(ours.split()), set(theirs.split())
+    return _Likeness(0.0, similarity, (*(("source", w) for w in a - b), *(("target", w) for w in b - a)))
+
+
+@lru_cache(maxsize=1 << 16)
+def _trigrams(words: str) -> int:
+    """The set of character trigrams, hashed to the bits of one integer, which makes intersection cheap."""
+    if " " in words:
+        return reduce(or_, map(_trigrams, words.split()))
+    padded = f" {words} "
+    return reduce(or_, (1 << crc32(padded[at : at + 3].encode()) % 2048 for at in range(len(words))))
+
+
+def _dice(a: int, b: int) -> float:
+    return 2 * (a & b).bit_count() / (a.bit_count() + b.bit_count())
+
+
+def _telling_words(likeness: Sequence[_Likeness]) -> dict[str, Floats]:
+    counts = Counter(difference for each in likeness for difference in each.differences)
+    common = sorted((-count, difference) for difference, count in counts.items() if count >= FEWEST_OCCURRENCES)
+    return {
+        f'"{word}" only in the {side} label': np.array(
+            [(side, word) in each.differences for each in likeness], dtype=np.float64
+        )
+        for _, (side, word) in common[:TELLING_WORDS]
+    }
 
 
 def _matched_parents(
-    correspondences: Sequence[Correspondence], source: ThesaurusIndex, target: ThesaurusIndex
-) -> list[float]:
-    partners = defaultdict(set)
-    for each in correspondences:
-        partners[each.source].add(each.target)
-    values = []
-    for each in correspondences:
-        ours, theirs = source.broader.get(each.source), target.broader.get(each.target)
-        matched = (
-            ours and theirs and any(not partners.get(parent, set()).isdisjoint(theirs) for parent in ours)
-        )
-        values.append(float(bool(matched)) if ours and theirs else np.nan)
+    correspondences: Sequence[Correspondence], source: ThesaurusIndex | None, target: ThesaurusIndex | None
+) -> Floats:
+    """1 where the pool also joins a parent of the source to a parent of the target."""
+    values = np.full(len(correspondences), nan)
+    if source and target:
+        partners = defaultdict(set)
+        for each in correspondences:
+            partners[each.source].add(each.target)
+        for row, each in enumerate(correspondences):
+            ours, theirs = source.broader.get(each.source), target.broader.get(each.target)
+            if ours and theirs:
+                values[row] = any(not partners[parent].isdisjoint(theirs) for parent in ours)
     return values

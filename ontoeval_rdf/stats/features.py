@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logit
 
 from ontoeval_rdf.stats.arrays import Floats, Ints
-from ontoeval_rdf.stats.pool import LABEL_EQUALITY, PoolArrays
+from ontoeval_rdf.stats.pool import LABEL_EQUALITY, STRING_SIMILARITY, PoolArrays
 
 
 class Features(NamedTuple):
@@ -14,49 +14,56 @@ class Features(NamedTuple):
 
     #: [N] The log odds of being correct, guessed before any verdict.
     guess: Floats
-    #: [N, F] The columns of the logistic model; the first is the intercept.
+    #: [N, F] The columns of the logistic model. The first is the intercept; the others have mean 0.
     columns: Floats
 
 
 def features_of(pool: PoolArrays) -> Features:
-    share = pool.votes / (pool.systems + 1)
-    confidence = confidence_rank(pool)
-    rival = outranked(pool, pool.votes.astype(np.float64))
-    equal = np.nan_to_num(centred(pool.predictor(LABEL_EQUALITY)))
-    guess = logit(np.clip(1 - (1 - share) ** 2, 0.01, 0.99)) + equal + confidence - rival
-    columns = [np.ones(pool.size), logit(np.maximum(share, 1e-3)), confidence, rival, *pool.found.T]
-    columns += [np.nan_to_num(centred(ranks(values))) * 2 for values in pool.predictors.T]
-    return Features(guess.round(6), np.column_stack(columns))
+    """Found by k of S systems, a correspondence is first guessed right with chance 1 − (1 − k/(S + 1))².
+
+    Equal or similar labels and high confidence add to those log odds, and a strong rival takes from them. A
+    wrong guess costs width, never validity. A column's scale says how large an effect the ridge expects of it.
+    """
+    share = np.maximum(pool.votes, 0.5) / (pool.systems + 1)
+    confidences = [_centred(_ranks(column)) for column in pool.confidence.T]
+    confidence = np.sum(confidences, axis=0) / np.maximum(pool.votes, 1)
+    rival = np.maximum(_best_rival(pool.source, share), _best_rival(pool.target, share))
+    rivalry = rival / (rival + share)
+    equality, similarity = pool.predictor(LABEL_EQUALITY), pool.predictor(STRING_SIMILARITY)
+    likeness = _centred(equality) + _centred(similarity)
+    guess = logit(1 - (1 - share) ** 2) + 2 * likeness + 2 * confidence - 2 * _centred(rivalry)
+
+    known = np.nan_to_num(similarity)
+    outshone = np.maximum(_best_rival(pool.source, known), _best_rival(pool.target, known)) > known
+    columns = [guess, logit(share), 2 * confidence, 2 * rivalry, 1.0 * outshone, *(1.0 * pool.found.T)]
+    columns += confidences
+    columns += [3 * _ranks(values) for values in pool.predictors.T]
+    varying = [column for column in map(_centred, columns) if np.abs(column).max(initial=0) > 1e-9]
+    return Features(guess.round(6), np.array([np.ones(pool.size), *varying]).T)
 
 
-def centred(values: Floats) -> Floats:
-    known = values[~np.isnan(values)]
-    return values - known.mean() if known.size else values
+def _centred(values: Floats) -> Floats:
+    """Less the mean, with 0 for what is missing."""
+    missing = np.isnan(values)
+    if not missing.any():
+        return values - values.sum() / max(len(values), 1)
+    return np.where(missing, 0.0, values - values[~missing].sum() / max(len(values) - missing.sum(), 1))
 
 
-def ranks(values: Floats) -> Floats:
+def _ranks(values: Floats) -> Floats:
     """Mid-ranks from 0 to 1, which make any scale comparable. NaN stays NaN."""
     known = ~np.isnan(values)
-    _, position, counts = np.unique(values[known], return_inverse=True, return_counts=True)
-    result = np.full(len(values), np.nan)
-    result[known] = (np.cumsum(counts) - counts / 2)[position] / max(known.sum(), 1)
-    return result
+    distinct, counts = np.unique(values[known], return_counts=True)
+    ranks = np.full(len(values), np.nan)
+    ranks[known] = (np.cumsum(counts) - counts / 2)[np.searchsorted(distinct, values[known])] / counts.sum()
+    return ranks
 
 
-def confidence_rank(pool: PoolArrays) -> Floats:
-    """The mean rank that its finders give a correspondence among their own, from -1/2 to 1/2."""
-    total = np.zeros(pool.size)
-    for confidences in pool.confidence.T:
-        total += np.nan_to_num(ranks(confidences) - 0.5)
-    return total / np.maximum(pool.votes, 1)
-
-
-def outranked(pool: PoolArrays, score: Floats) -> Floats:
-    """1 where a rival for either concept has a higher score."""
-    return (np.maximum(_best(pool.source, score), _best(pool.target, score)) > score).astype(np.float64)
-
-
-def _best(concept: Ints, score: Floats) -> Floats:
-    best = np.full(concept.max(initial=0) + 1, -np.inf)
+def _best_rival(concept: Ints, score: Floats) -> Floats:
+    """The highest score among the other correspondences of the same concept; 0 where there is none."""
+    best, second = np.zeros((2, concept.max(initial=0) + 1))
     np.maximum.at(best, concept, score)
-    return best[concept]
+    leads = score == best[concept]
+    np.maximum.at(second, concept[~leads], score[~leads])
+    alone = leads & (np.bincount(concept, leads)[concept] == 1)
+    return np.where(alone, second[concept], best[concept])

@@ -6,11 +6,10 @@ import numpy as np
 
 from ontoeval_rdf.stats.arrays import Bools, Floats, Ints
 
-#: The names of the built-in predictors, each from 0 to 1. A predictor of any other name is a user's score.
+#: Predictors from 0 to 1 for which more is known to be better. Any other may have any scale and direction.
 LABEL_EQUALITY = "label equality"
 STRING_SIMILARITY = "string similarity"
 MATCHED_PARENTS = "matched parents"
-BUILT_IN = (LABEL_EQUALITY, STRING_SIMILARITY, MATCHED_PARENTS)
 
 
 @dataclass(frozen=True, eq=False)
