@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
+from datetime import date
 
 from ontoeval_rdf.model import Interval
 
@@ -81,6 +82,17 @@ def count(number: float) -> str:
     return f"{round(number):,}"
 
 
+def how_many(share: Interval, total: int) -> str:
+    """A share of `total` things as a number of them, the ends rounded outward.
+
+    >>> how_many(Interval(0.72, 0.7004, 0.7391), 2000), how_many(Interval(0.5, 0.5, 0.5), 8)
+    ('about 1,440 (1,400–1,479)', '4')
+    """
+    low, high = math.floor(round(share.low * total, 6)), math.ceil(round(share.high * total, 6))
+    likeliest = count(share.estimate * total)
+    return likeliest if share.low == share.high else f"about {likeliest} ({count(low)}–{count(high)})"
+
+
 def counted(number: int, singular: str, plural: str | None = None) -> str:
     """A number with its noun.
 
@@ -99,6 +111,15 @@ def p_value(probability: float | None) -> str:
     if probability is None:
         return UNKNOWN
     return "<0.001" if probability < 0.001 else f"{math.ceil(round(probability * 1000, 9)) / 1000:.3f}"
+
+
+def day(when: date) -> str:
+    """A date that reads the same in every country.
+
+    >>> day(date(2007, 11, 5))
+    '5 November 2007'
+    """
+    return f"{when.day} {when:%B %Y}"
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

@@ -28,7 +28,9 @@ class Point(NamedTuple):
     y: Interval
 
 
-def line_chart(series: Sequence[Series], x: Axis, y: Axis, *, description: str, band: bool = True) -> Markup:
+def line_chart(
+    series: Sequence[Series], x: Axis, y: Axis, *, description: str, band: bool = True, keyed: bool = True
+) -> Markup:
     """Lines told apart by colour and dash. Uncertainty is a band, or error bars where `band` is false."""
     lines = [[(at, _as_interval(value)) for at, value in line.points] for line in series]
     across = x.scale(at for line in lines for at, _ in line)
@@ -36,8 +38,13 @@ def line_chart(series: Sequence[Series], x: Axis, y: Axis, *, description: str, 
     marks = [
         element("g", *_line(line, across, up, band), class_=_style(index)) for index, line in enumerate(lines)
     ]
-    keys = [(_swatch(index), line.name) for index, line in enumerate(series)] if len(series) > 1 else []
-    return _chart(description, (x, across), (y, up), marks, keys)
+    key = legend([line.name for line in series]) if keyed and len(series) > 1 else ""
+    return _chart(description, (x, across), (y, up), marks) + key
+
+
+def legend(names: Sequence[str]) -> Markup:
+    """The key to a line chart's series, for panels that share one."""
+    return _keys((_swatch(index), name) for index, name in enumerate(names))
 
 
 def scatter_chart(points: Sequence[Point], x: Axis, y: Axis, *, description: str) -> Markup:
@@ -46,7 +53,9 @@ def scatter_chart(points: Sequence[Point], x: Axis, y: Axis, *, description: str
     bars = [_cross(point, across, up) for point in points]
     dots = [_dot(across.across(p.x.estimate), up.down(p.y.estimate), p.label) for p in points]
     keys = [(element("b", str(number)), point.label) for number, point in enumerate(points, 1)]
-    return _chart(description, (x, across), (y, up), [*bars, *dots, *_numbers(points, across, up)], keys)
+    return _chart(description, (x, across), (y, up), [*bars, *dots, *_numbers(points, across, up)]) + _keys(
+        keys
+    )
 
 
 def panels(charts: Iterable[tuple[str, Markup]]) -> Markup:
@@ -54,16 +63,13 @@ def panels(charts: Iterable[tuple[str, Markup]]) -> Markup:
     return element("div", *(element("div", element("b", t), chart) for t, chart in charts), class_="panels")
 
 
-def _chart(
-    description: str,
-    x: tuple[Axis, Scale],
-    y: tuple[Axis, Scale],
-    marks: Iterable[Markup],
-    keys: Sequence[tuple[Markup, str]],
-) -> Markup:
+def _chart(description: str, x: tuple[Axis, Scale], y: tuple[Axis, Scale], marks: Iterable[Markup]) -> Markup:
     plot = picture(description, *_horizontal_axis(*x), *_vertical_axis(*y), *marks)
-    legend = element("ul", *(element("li", key, " ", name) for key, name in keys), class_="legend")
-    return element("div", plot, class_="plane") + (legend if keys else "")
+    return element("div", plot, class_="plane" if y[0].title else "plane untitled")
+
+
+def _keys(keys: Iterable[tuple[Markup, str]]) -> Markup:
+    return element("ul", *(element("li", key, " ", name) for key, name in keys), class_="legend")
 
 
 def _horizontal_axis(axis: Axis, scale: Scale) -> Iterator[Markup]:

@@ -1,0 +1,74 @@
+"""`report`: the results, for people or for programs."""
+
+import logging
+import sys
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontoeval_rdf.cli.options import new_app, opened
+
+app = new_app()
+log = logging.getLogger(__name__)
+
+
+class Format(StrEnum):
+    HTML = "html"
+    JSON = "json"
+    MD = "md"
+    CSV = "csv"
+
+
+class Method(StrEnum):
+    DEFAULT = "default"
+    PAPER = "paper"
+
+
+class CsvTable(StrEnum):
+    SYSTEMS = "systems"
+    COMPARISONS = "comparisons"
+    CURVES = "curves"
+    STRATA = "strata"
+
+
+@app.command()
+def report(
+    context: typer.Context,
+    format: Annotated[
+        Format | None,
+        typer.Option(case_sensitive=False, help="By default that of --out's extension, or html."),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="By default report.html, and standard output (-) for other formats."
+        ),
+    ] = None,
+    method: Annotated[
+        Method, typer.Option(help="paper: the margins and tests of van Hage, Isaac and Aleksovski (2007).")
+    ] = Method.DEFAULT,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The heading of html and md.")] = None,
+    table: Annotated[CsvTable | None, typer.Option(help="Which table csv holds; by default systems.")] = None,
+) -> None:
+    """Say how good each alignment is, with error bars."""
+    from ontoeval_rdf.errors import UsageError
+    from ontoeval_rdf.evaluation.estimates import evaluate
+    from ontoeval_rdf.report.output import render_report, report_format, write_report
+
+    file = None if str(out) == "-" else out
+    chosen = format or (report_format(file) if file else Format.CSV if table else Format.HTML)
+    if table and chosen != Format.CSV:
+        raise UsageError("--table chooses a table for CSV. Add --format csv, or leave it out.")
+    if out is None and chosen == Format.HTML:
+        file = Path("report.html")
+    with opened(context) as evaluation:
+        results = evaluate(evaluation, method=method.value)
+    if file:
+        write_report(results, file, format=chosen, title=title, table=table or CsvTable.SYSTEMS)
+        log.info(f"Wrote {file}.")
+    else:
+        # As bytes: these formats are UTF-8 whatever the terminal's locale, and CSV has its own line ends.
+        text = render_report(results, chosen, title=title, table=table or CsvTable.SYSTEMS)
+        sys.stdout.buffer.write(text.encode())

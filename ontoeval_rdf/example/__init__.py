@@ -1,0 +1,1 @@
+"""A made-up evaluation: two small thesauri, matchers between them, and the demo that runs on them."""

@@ -1,0 +1,107 @@
+"""Results for programs and spreadsheets, unrounded."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from ontoeval_rdf.evaluation.results import Comparison, Results, SystemResult
+from ontoeval_rdf.model import Interval
+
+#: Left out of JSON, so that the same evaluation gives the same text on any day and in any store.
+_TIMES = {"created", "drawn"}
+
+
+def report_data(results: Results) -> dict[str, Any]:
+    """Every field of the results as JSON values, and each system's recall beside its precision."""
+    data: dict[str, Any] = _plain(results)
+    recall = _recall(results)
+    for system in data["systems"]:
+        system["recall"] = _plain(recall.get(system["name"]))
+    return data
+
+
+def _recall(results: Results) -> Mapping[str, Interval | None]:
+    return {}
+
+
+def _plain(value: object) -> Any:
+    if is_dataclass(value):
+        return {f.name: _plain(getattr(value, f.name)) for f in fields(value) if f.name not in _TIMES}
+    if isinstance(value, tuple) and hasattr(value, "_asdict"):
+        return _plain(value._asdict())
+    if isinstance(value, Mapping):
+        return {key: _plain(item) for key, item in value.items()}
+    if isinstance(value, tuple | list):
+        return [_plain(item) for item in value]
+    return value
+
+
+def _scopes(results: Results) -> Iterator[tuple[str, Sequence[SystemResult], Sequence[Comparison]]]:
+    """The whole pool under the name "", and then the strata, unless `rest` is the only one."""
+    yield "", results.systems, results.comparisons
+    if len(results.strata) > 1:
+        yield from ((stratum.name, stratum.systems, stratum.comparisons) for stratum in results.strata)
+
+
+def _with_bounds(*names: str) -> list[str]:
+    return [name + end for name in names for end in ("", "_low", "_high")]
+
+
+def _ends(*intervals: Interval | None) -> list[float | None]:
+    return [end for i in intervals for end in ((i.estimate, i.low, i.high) if i else (None, None, None))]
+
+
+Rows = Iterator[Sequence[str | int | float | None]]
+
+
+def _system_rows(results: Results) -> Rows:
+    yield [
+        "system",
+        "stratum",
+        "found",
+        "judged",
+        "judged_correct",
+        *_with_bounds("precision", "pool_recall", "recall"),
+    ]
+    recall = _recall(results)
+    for stratum, systems, _ in _scopes(results):
+        for system in systems:
+            ends = _ends(system.precision, system.pool_recall, None if stratum else recall.get(system.name))
+            yield [system.name, stratum, system.found, system.judged, system.judged_correct, *ends]
+
+
+def _comparison_rows(results: Results) -> Rows:
+    yield ["a", "b", "stratum", *_with_bounds("difference"), "p_value", "significant"]
+    for stratum, _, comparisons in _scopes(results):
+        for pair in comparisons:
+            yield [
+                pair.a,
+                pair.b,
+                stratum,
+                *_ends(pair.difference),
+                pair.p_value,
+                str(pair.significant).lower(),
+            ]
+
+
+def _curve_rows(results: Results) -> Rows:
+    yield ["curve", "system", "threshold", "size", *_with_bounds("precision", "pool_recall")]
+    curves = [("confidence", system.name, system.confidence_curve) for system in results.systems]
+    for kind, system, curve in [("consensus", "", results.consensus), *curves]:
+        for point in curve:
+            yield [kind, system, point.threshold, point.size, *_ends(point.precision, point.pool_recall)]
+
+
+def _stratum_rows(results: Results) -> Rows:
+    yield ["stratum", "size", "weight", "sampled", "judged", "unsure", *_with_bounds("precision")]
+    for s in results.strata:
+        yield [s.name, s.size, s.weight, s.sampled, s.judged, s.unsure, *_ends(s.precision)]
+
+
+#: The tables that CSV can hold. The first row of each is its header.
+TABLES: Mapping[str, Callable[[Results], Rows]] = {
+    "systems": _system_rows,
+    "comparisons": _comparison_rows,
+    "curves": _curve_rows,
+    "strata": _stratum_rows,
+}

@@ -1,0 +1,83 @@
+"""The evaluation report: which sections it has, and in what order."""
+
+from collections.abc import Iterator, Sequence
+
+from ontoeval_rdf.evaluation.results import Results
+from ontoeval_rdf.report import numbers
+from ontoeval_rdf.report.document import Document, Fact, Section, Strong, Text
+from ontoeval_rdf.report.sections.curves import curves_section
+from ontoeval_rdf.report.sections.design import design_section
+from ontoeval_rdf.report.sections.findings import findings_section, verdict_count
+from ontoeval_rdf.report.sections.judging import judging_section
+from ontoeval_rdf.report.sections.limits import limits_section
+from ontoeval_rdf.report.sections.mistakes import mistakes_section
+from ontoeval_rdf.report.sections.pool_recall import pool_recall_section
+from ontoeval_rdf.report.sections.precision import precision_section, ranking_section
+from ontoeval_rdf.report.sections.strata import strata_section
+from ontoeval_rdf.report.standings import Standing, all_exact, standings, without_estimate
+
+_EXAMPLE = (
+    Strong("This is a made-up example."),
+    " Its thesauri, reference, documents and information needs are model-written, and its matchers are toys. "
+    "The reference stands in for the judges. The figures say nothing of any real thesaurus or system.",
+)
+
+
+def report_document(results: Results, *, title: str | None = None) -> Document:
+    ranked = standings(results.systems, results.comparisons)
+    subtitle = [
+        f"Evaluation “{results.evaluation}”" if results.evaluation != "main" else "Evaluation report",
+        *(["by the method of van Hage, Isaac and Aleksovski (2007)"] if results.method == "paper" else []),
+        numbers.day(results.created),
+    ]
+    return Document(
+        title or _title(results),
+        [section for section in _sections(results, ranked) if section],
+        " · ".join(subtitle),
+        list(_facts(results, ranked)),
+        _EXAMPLE if results.example else "",
+    )
+
+
+def _title(results: Results) -> str:
+    one = len(results.systems) == 1
+    if results.source and results.target:
+        return (
+            f"{'An alignment' if one else 'Alignments'} from {results.source.name} to {results.target.name}"
+        )
+    if one:
+        return f"The alignment {results.systems[0].name}"
+    return f"{len(results.systems)} alignments compared" if results.systems else "An empty evaluation"
+
+
+def _facts(results: Results, ranked: Sequence[Standing]) -> Iterator[Fact]:
+    for number, noun in (
+        (len(results.systems), "system"),
+        (results.pool, "distinct correspondence"),
+        (verdict_count(results), "verdict"),
+    ):
+        yield Fact(numbers.count(number), noun if number == 1 else noun + "s")
+    if all_exact(ranked):
+        yield Fact("±0", "no sampling error")
+    elif ranked:
+        widest = numbers.margin(max(standing.precision.half_width for standing in ranked))
+        yield Fact(widest, "points, the widest margin" if len(ranked) > 1 else "points of margin")
+
+
+def _sections(results: Results, ranked: Sequence[Standing]) -> Iterator[Section | None]:
+    further: list[Text] = []
+    yield findings_section(results, ranked, further)
+    if results.systems:
+        yield precision_section(results, ranked)
+    if len(ranked) > 1:
+        yield ranking_section(results, ranked)
+    if len(results.strata) > 1 and verdict_count(results):
+        yield strata_section(results)
+    yield pool_recall_section(results, ranked)
+    yield curves_section(results, ranked)
+    yield mistakes_section([*(standing.system for standing in ranked), *without_estimate(results.systems)])
+    if results.pool:
+        yield design_section(results)
+    yield judging_section(results)
+    if ranked:
+        yield limits_section(results, ranked)

@@ -1,0 +1,65 @@
+"""The report in each of its formats."""
+
+import json
+from pathlib import Path
+
+from ontoeval_rdf.errors import InputError, UsageError
+from ontoeval_rdf.evaluation.results import Results
+from ontoeval_rdf.formats.files import extension, write_text
+from ontoeval_rdf.report.data import TABLES, report_data
+
+_FORMAT_OF = {".html": "html", ".htm": "html", ".json": "json", ".md": "md", ".markdown": "md", ".csv": "csv"}
+
+
+def render_report(
+    results: Results, format: str = "html", *, title: str | None = None, table: str = "systems"
+) -> str:
+    """The results as "html", "json", "md" or "csv".
+
+    `title` heads HTML and Markdown. CSV holds one `table`: "systems", "comparisons", "curves" or "strata".
+    """
+    match format:
+        case "html":
+            from ontoeval_rdf.report.html import to_html
+            from ontoeval_rdf.report.outline import report_document
+
+            return to_html(report_document(results, title=title))
+        case "md":
+            from ontoeval_rdf.report.markdown import to_markdown
+            from ontoeval_rdf.report.outline import report_document
+
+            return to_markdown(report_document(results, title=title))
+        case "json":
+            return json.dumps(report_data(results), indent=2, ensure_ascii=False, allow_nan=False) + "\n"
+        case "csv":
+            return _csv(results, table)
+    raise UsageError(f'"{format}" is not a format of the report. Use html, json, md or csv.')
+
+
+def write_report(
+    results: Results,
+    path: str | Path,
+    *,
+    format: str | None = None,
+    title: str | None = None,
+    table: str = "systems",
+) -> None:
+    """Write the report whole or not at all, in `format` or else in the one that the extension names."""
+    write_text(path, render_report(results, format or report_format(path), title=title, table=table))
+
+
+def report_format(path: str | Path) -> str:
+    if extension(path) not in _FORMAT_OF:
+        raise InputError(
+            "the name tells no format. End it in .html, .json, .md or .csv, or give --format.", path
+        )
+    return _FORMAT_OF[extension(path)]
+
+
+def _csv(results: Results, table: str) -> str:
+    from ontoeval_rdf.formats.tables import table_text
+
+    if table not in TABLES:
+        raise UsageError(f'"{table}" is not a table of the report. Use one of: {", ".join(TABLES)}.')
+    header, *rows = TABLES[table](results)
+    return table_text([str(title) for title in header], rows)

@@ -1,0 +1,1 @@
+"""The sections of the evaluation report, each a function from results to blocks."""

@@ -1,0 +1,172 @@
+"""The findings in plain words. A system is called better only where a test says so."""
+
+from collections.abc import Iterator, Sequence
+
+from ontoeval_rdf.evaluation.results import Results
+from ontoeval_rdf.report import numbers
+from ontoeval_rdf.report.charts.drawing import as_number
+from ontoeval_rdf.report.document import Block, Bullets, Caution, Code, Paragraph, Section, Strong, Text
+from ontoeval_rdf.report.sections.curves import best_balance
+from ontoeval_rdf.report.sections.judging import alpha_in_words
+from ontoeval_rdf.report.sections.precision import pair_tally
+from ontoeval_rdf.report.standings import Outcome, Standing, all_exact, without_estimate
+
+
+def findings_section(results: Results, ranked: Sequence[Standing], further: Sequence[Text]) -> Section:
+    """`further` holds the findings of recall and trials."""
+    cautions = [Caution(_sentence(warning)) for warning in results.warnings]
+    if not ranked:
+        blocks: list[Block] = [Paragraph(_nothing_yet(results)), *([Bullets(further)] if further else [])]
+        return Section("Findings", [*blocks, *cautions])
+    found = [
+        *(_alone(results, ranked[0]) if len(ranked) == 1 else _contest(ranked)),
+        *_unestimated(results),
+        *_strata(results),
+        *_consensus(results),
+        *further,
+        *_agreement(results),
+    ]
+    return Section("Findings", [Bullets(found), Paragraph(_basis(results, ranked)), *cautions])
+
+
+def verdict_count(results: Results) -> int:
+    return sum(stratum.judged for stratum in results.strata)
+
+
+def _sentence(warning: str) -> Text:
+    """A warning, with what it puts between backticks set as code."""
+    return tuple(Code(part) if index % 2 else part for index, part in enumerate(warning.split("`")))
+
+
+def _nothing_yet(results: Results) -> Text:
+    opening = Strong("Nothing can be said of precision yet.")
+    if not results.pool:
+        return (
+            opening,
+            " There is no correspondence to judge: load some with ",
+            Code("ontoeval-rdf load alignment"),
+            ".",
+        )
+    if results.sample is None:
+        return (
+            opening,
+            " No sample has been drawn: draw one with ",
+            Code("ontoeval-rdf sample --budget 300"),
+            ".",
+        )
+    return (
+        opening,
+        f" Of the {numbers.counted(results.sample.size, 'correspondence')} in the sample, "
+        f"{numbers.counted(results.sample.judged, 'has', 'have')} a verdict. ",
+        Code("ontoeval-rdf status"),
+        " shows how to go on.",
+    )
+
+
+def _alone(results: Results, only: Standing) -> Iterator[Text]:
+    system = only.system
+    yield (
+        Strong(f"{only.name} has a precision of {numbers.estimate(only.precision)}."),
+        f" Correct among its {numbers.counted(system.found, 'correspondence')}: "
+        f"{numbers.how_many(only.precision, system.found)}.",
+    )
+    best = best_balance(system.confidence_curve)
+    if best and best.size < system.found and len(results.systems) == 1:
+        yield (
+            Strong(f"A confidence threshold of {as_number(best.threshold)} strikes the best balance."),
+            f" It keeps {numbers.counted(best.size, 'correspondence')}, with a precision of "
+            f"{numbers.estimate(best.precision)}, and {numbers.estimate(best.pool_recall)} of the correct ones.",
+        )
+
+
+def _contest(ranked: Sequence[Standing]) -> Iterator[Text]:
+    yield _leader(ranked)
+    reaching = [(s.system.pool_recall.estimate, s) for s in ranked if s.system.pool_recall]
+    if len({reach for reach, _ in reaching}) > 1:
+        widest = max(reaching, key=lambda pair: pair[0])[1]
+        verb = "finds" if all_exact(ranked) else "appears to find"
+        share = f" {numbers.estimate(widest.system.pool_recall)} of those in the pool"
+        if widest is ranked[0]:
+            yield (Strong(f"{widest.name} also {verb} the most correct correspondences:"), f"{share}.")
+        else:
+            yield (
+                Strong(f"{widest.name} {verb} the most correct correspondences:"),
+                f"{share}, at a precision of {numbers.percent(widest.precision.estimate)}. "
+                f"{ranked[0].name} finds {numbers.estimate(ranked[0].system.pool_recall)}.",
+            )
+
+
+def _leader(ranked: Sequence[Standing]) -> Text:
+    first, last = ranked[0], ranked[-1]
+    tied, close = ([duel.opponent for duel in first.against(kind)] for kind in (Outcome.TIED, Outcome.OPEN))
+    precision = numbers.estimate(first.precision)
+    lowest = f" The lowest is {last.name}, at {numbers.estimate(last.precision)}."
+    if len(ranked) == 2:
+        lowest = f" {last.name} has {numbers.estimate(last.precision)}."
+    if close:
+        rivals = "any other system" if len(close) == len(ranked) - 1 > 1 else numbers.listed(close)
+        return (
+            Strong(f"{first.name} has the highest estimated precision, {precision},"),
+            f" but the verdicts do not tell it apart from {rivals}.{lowest}",
+        )
+    if tied:
+        rest = lowest if len(tied) < len(ranked) - 1 else ""
+        return (
+            Strong(f"{numbers.listed([first.name, *tied])} share the highest precision, {precision}."),
+            rest,
+        )
+    degree = "more" if len(ranked) == 2 else "most"
+    proof = "" if all_exact(ranked) else " Its lead is statistically significant."
+    return (Strong(f"{first.name} is the {degree} precise system, at {precision}."), proof + lowest)
+
+
+def _unestimated(results: Results) -> Iterator[Text]:
+    missing = without_estimate(results.systems)
+    if empty := [system.name for system in missing if not system.found]:
+        yield f"{numbers.listed(empty)} proposed no correspondence."
+    if waiting := [system.name for system in missing if system.found]:
+        yield f"There is no estimate yet for {numbers.listed(waiting)}."
+
+
+def _strata(results: Results) -> Iterator[Text]:
+    known = [(stratum.precision, stratum.name) for stratum in results.strata if stratum.precision]
+    if len(known) < 2:
+        return
+    (worst, hard), *_, (best, easy) = sorted(known, key=lambda pair: pair[0].estimate)
+    opening = "The strata differ." if worst.high < best.low else "No stratum stands out clearly."
+    yield (
+        Strong(opening),
+        f" Of all that is proposed in “{easy}”, {numbers.estimate(best)} is correct; "
+        f"in “{hard}”, {numbers.estimate(worst)}.",
+    )
+
+
+def _consensus(results: Results) -> Iterator[Text]:
+    best = best_balance(results.consensus)
+    if best and best.threshold > 1:
+        yield (
+            Strong(f"Keeping what at least {as_number(best.threshold)} systems agree on"),
+            f" gives {numbers.counted(best.size, 'correspondence')}, with a precision of "
+            f"{numbers.estimate(best.precision)} and a pool recall of {numbers.estimate(best.pool_recall)}. "
+            "No other level of agreement balances the two better.",
+        )
+
+
+def _agreement(results: Results) -> Iterator[Text]:
+    if results.agreement and results.agreement.alpha is not None:
+        shared = numbers.counted(results.agreement.shared, "correspondence")
+        yield (
+            Strong("Agreement between judges"),
+            f" was measured on {shared}. {alpha_in_words(results.agreement.alpha)}",
+        )
+
+
+def _basis(results: Results, ranked: Sequence[Standing]) -> str:
+    verdicts = numbers.counted(verdict_count(results), "verdict")
+    pool = numbers.counted(results.pool, "correspondence")
+    basis = f"This rests on {verdicts} for a pool of {pool}."
+    if all_exact(ranked):
+        return f"{basis} No sampling error remains."
+    ranges = "the paper’s margins" if results.method == "paper" else "95% confidence intervals"
+    tally = f" {pair_tally(ranked)}" if len(ranked) > 1 else ""
+    return f"{basis} The ranges in brackets are {ranges}.{tally}"
