@@ -76,8 +76,7 @@ def _split(text: str, separator: str, file: str) -> Iterator[Line]:
     number = 0
     while line := source.readline():
         number += 1
-        # A comment is not CSV: a quotation mark in it opens nothing.
-        if '"' in line and not line.startswith("#"):
+        if '"' in line:
             cells = _quoted_cells(line, source, separator, file, number)
         else:
             cells = line.split(separator)

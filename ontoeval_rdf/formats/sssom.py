@@ -34,7 +34,7 @@ _OPTIONAL = (
     *("object_id", "predicate_modifier", "mapping_justification", "confidence", "comment"),
     *("subject_type", "object_type", "author_id", "author_label", "reviewer_id", "reviewer_label"),
     *("mapping_date", "review_date", "reviewer_agreement"),
-    *("verdict", "better_relation", "role", "judged_at", "basis"),  # Our own extensions.
+    *("verdict", "better_relation", "judge_role", "judged_at", "basis"),  # Our own extensions.
 )
 _OLD_NAMES = {"mapping_justification": ["match_type"], "comment": ["comments"], "confidence": ["score"]}
 _FULL_IRI = re.compile(r"<|[A-Za-z][\w+.\-]*://|urn:")

@@ -94,6 +94,8 @@ def find_table(
     columns: list[str] = []
     rows: list[Row] = []
     for grid in grids:
+        if grid.separator == " ":  # Split at spaces, any title could pass for a header.
+            continue
         for header in top_lines(grid):
             names = _column_names(header[1], spellings)
             if set(required) <= set(names):
@@ -114,6 +116,7 @@ def missing_columns(
     candidates = [
         ([name for name in required if name not in _column_names(cells, spellings)], grid, number)
         for grid in grids
+        if grid.separator != " "
         for number, cells in top_lines(grid)
     ]
     remedy = f"The header must name the columns {', '.join(required)}."

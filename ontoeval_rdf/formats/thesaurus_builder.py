@@ -133,7 +133,7 @@ class ViewBuilder:
             self._notes.count("broader link{s} to a text, a blank node or the concept itself left out")
         elif (edge := (child, parent)) not in self._edges:
             self._edges.add(edge)
-            self._write(child, f"{child} {predicate} {parent} .\n")
+            self.lines.append(f"{child} {predicate} {parent} .\n")
 
     def _link(self, subject: str, predicate: str, value: str) -> None:
         if value[0] != "_":
@@ -165,8 +165,8 @@ class ViewBuilder:
         self._forms.clear()
 
     def _settle_concepts(self) -> None:
-        """Untyped things are concepts by their labels or parents; classes are, unless they only type concepts."""
-        for node in (*self._labelled, *(child for child, _ in self._edges)):
+        """Untyped things are concepts by their labels or, failing all else, their links; classes are, unless they only type concepts."""
+        for node in self._labelled or {end for edge in self._edges if not self.concepts for end in edge}:
             if node not in self.concepts and node not in self._others and node not in self._classes:
                 self._admit(node)
         for child, parent in self._superclasses:

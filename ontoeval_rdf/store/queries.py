@@ -3,21 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from functools import cache
-from pathlib import Path
 
 from pyoxigraph import Literal, NamedNode
 
+from ontoeval_rdf.resources import bundled
 from ontoeval_rdf.store.protocol import Store
 
 #: Virtuoso takes 500 terms in one VALUES block and fails on 5,000.
 VALUES_PER_QUERY = 400
-
-
-def bundled(folder: str) -> Path:
-    """`queries/` or `shapes/`: inside the package in a wheel, beside it in a checkout."""
-    package = Path(__file__).parent.parent
-    beside = package.parent
-    return (beside if (beside / "pyproject.toml").exists() and (beside / folder).is_dir() else package) / folder
 
 
 @cache
