@@ -12,7 +12,8 @@ from ontoeval_rdf.report.sections.judging import judging_section
 from ontoeval_rdf.report.sections.limits import limits_section
 from ontoeval_rdf.report.sections.mistakes import mistakes_section
 from ontoeval_rdf.report.sections.pool_recall import pool_recall_section
-from ontoeval_rdf.report.sections.precision import precision_section, ranking_section
+from ontoeval_rdf.report.sections.precision import margin_of, precision_section
+from ontoeval_rdf.report.sections.ranking import ranking_section
 from ontoeval_rdf.report.sections.strata import strata_section
 from ontoeval_rdf.report.standings import Standing, all_exact, standings, without_estimate
 
@@ -60,7 +61,7 @@ def _facts(results: Results, ranked: Sequence[Standing]) -> Iterator[Fact]:
     if all_exact(ranked):
         yield Fact("±0", "no sampling error")
     elif ranked:
-        widest = numbers.margin(max(standing.precision.half_width for standing in ranked))
+        widest = numbers.margin(max(margin_of(standing.precision, results.method) for standing in ranked))
         yield Fact(widest, "points, the widest margin" if len(ranked) > 1 else "points of margin")
 
 

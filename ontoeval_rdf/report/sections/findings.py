@@ -8,7 +8,7 @@ from ontoeval_rdf.report.charts.drawing import as_number
 from ontoeval_rdf.report.document import Block, Bullets, Caution, Code, Paragraph, Section, Strong, Text
 from ontoeval_rdf.report.sections.curves import best_balance
 from ontoeval_rdf.report.sections.judging import alpha_in_words
-from ontoeval_rdf.report.sections.precision import pair_tally
+from ontoeval_rdf.report.sections.ranking import pair_tally
 from ontoeval_rdf.report.standings import Outcome, Standing, all_exact, without_estimate
 
 

@@ -1,19 +1,14 @@
-"""Each system's precision, and which systems are shown to be more precise than which."""
+"""Each system's precision, as a chart and as a table."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
 
-from ontoeval_rdf.evaluation.results import Results, SystemResult
+from ontoeval_rdf.evaluation.results import Method, Results, SystemResult
+from ontoeval_rdf.model import Interval
 from ontoeval_rdf.report import numbers
 from ontoeval_rdf.report.charts.drawing import Axis
-from ontoeval_rdf.report.charts.matrix import duel_matrix
 from ontoeval_rdf.report.charts.rows import IntervalRow, interval_chart
-from ontoeval_rdf.report.document import Block, Details, Figure, Paragraph, Section, Table
-from ontoeval_rdf.report.standings import Duel, Outcome, Standing, all_exact, each_pair, without_estimate
-
-_MOST_NAMED = 7
-_MOST_PAIRS_LISTED = 120
-_VERDICTS = {Outcome.BETTER: "decided", Outcome.WORSE: "decided", Outcome.TIED: "tied", Outcome.OPEN: "open"}
+from ontoeval_rdf.report.document import Block, Figure, Paragraph, Section, Table
+from ontoeval_rdf.report.standings import Standing, all_exact, without_estimate
 
 
 def precision_section(results: Results, ranked: Sequence[Standing]) -> Section:
@@ -35,7 +30,9 @@ def precision_section(results: Results, ranked: Sequence[Standing]) -> Section:
         [
             Paragraph("Precision is the share of a system’s correspondences that are correct."),
             precision_figure(ranked, caption=caption),
-            precision_table(results.systems, ranked, caption="" if all_exact(ranked) else table_caption),
+            precision_table(
+                results.systems, ranked, results.method, caption="" if all_exact(ranked) else table_caption
+            ),
             *_unsure_bounds(ranked),
         ],
     )
@@ -47,18 +44,27 @@ def precision_figure(ranked: Sequence[Standing], *, caption: str = "", lowest: f
 
 
 def precision_table(
-    systems: Sequence[SystemResult], ranked: Sequence[Standing], *, caption: str = ""
+    systems: Sequence[SystemResult], ranked: Sequence[Standing], method: Method, *, caption: str = ""
 ) -> Table:
     rows = [
         (
             system.name,
             numbers.percent(system.precision.estimate if system.precision else None),
             numbers.bounds(system.precision),
+            numbers.margin(margin_of(system.precision, method)) if system.precision else numbers.UNKNOWN,
             *map(numbers.count, (system.found, system.judged, system.judged_correct)),
         )
         for system in [*(standing.system for standing in ranked), *without_estimate(systems)]
     ]
-    return Table(["System", "Precision", "95% interval", "Found", "Judged", "Correct"], rows, caption)
+    return Table(
+        ["System", "Precision", "95% interval", "Margin", "Found", "Judged", "Correct"], rows, caption
+    )
+
+
+def margin_of(interval: Interval, method: Method) -> float:
+    """Half the interval; but the paper's margin is the longer arm, as 0% or 100% may cut the other short."""
+    longer = max(interval.estimate - interval.low, interval.high - interval.estimate)
+    return longer if method == "paper" else interval.half_width
 
 
 def _unsure_bounds(ranked: Sequence[Standing]) -> Iterator[Block]:
@@ -74,98 +80,3 @@ def _unsure_bounds(ranked: Sequence[Standing]) -> Iterator[Block]:
         )
         table = Table(["System", "If all are incorrect", "Left out", "If all are correct"], rows)
         yield Section("Unsure verdicts", [Paragraph(explanation), table])
-
-
-def ranking_section(results: Results, ranked: Sequence[Standing]) -> Section:
-    if all_exact(ranked):
-        test = "The precisions are exact, so every difference is real, however small."
-    elif results.method == "paper":
-        test = (
-            "A pair is decided by the paper’s test (3), or (4) with strata. It treats the two systems’ "
-            "samples as independent and is not corrected for the number of pairs."
-        )
-    else:
-        test = (
-            "Systems are compared on the same verdicts, so a pair can be decided although its intervals "
-            "overlap. Holm’s correction keeps the chance of any false claim among all pairs to about 5%. "
-            "An open pair is not a tie: more verdicts may decide it."
-        )
-    blocks: list[Block] = [
-        Paragraph(f"{pair_tally(ranked)} {test}"),
-        Figure(duel_matrix(ranked)),
-        ranking_table(ranked),
-    ]
-    return Section("Who beats whom", [*blocks, _differences(results, ranked)])
-
-
-def pair_tally(ranked: Sequence[Standing]) -> str:
-    outcomes = [_VERDICTS[duel.outcome] for _, duel in each_pair(ranked)]
-    if len(set(outcomes)) == 1:
-        subject = (
-            "The one pair of systems is"
-            if len(outcomes) == 1
-            else f"All {len(outcomes):,} pairs of systems are"
-        )
-        return f"{subject} {outcomes[0]}."
-    parts = [
-        f"{number:,} {'is' if number == 1 else 'are'} {word}"
-        for word in ("decided", "tied", "open")
-        if (number := outcomes.count(word))
-    ]
-    return f"Of {len(outcomes):,} pairs of systems, {numbers.listed(parts)}."
-
-
-def ranking_table(ranked: Sequence[Standing]) -> Table:
-    by_name = len(ranked) <= _MOST_NAMED
-
-    def opponents(duels: Sequence[Duel]) -> str:
-        named = ", ".join(duel.opponent for duel in duels) if by_name else _runs([d.place for d in duels])
-        return named or "none"
-
-    rows = [
-        (
-            str(standing.place),
-            standing.name,
-            "–".join(map(str, dict.fromkeys(standing.possible_ranks))),
-            opponents(standing.against(Outcome.BETTER)),
-            opponents(standing.against(Outcome.OPEN)),
-        )
-        for standing in ranked
-    ]
-    caption = "“Rank” runs from winning every open pair to losing them all."
-    header = ["No.", "System", "Rank", "More precise than", "Open against"]
-    return Table(header, rows, caption + ("" if by_name else " Opponents are given by number."), "rlrll")
-
-
-def _runs(places: Sequence[int]) -> str:
-    """
-    >>> _runs([2, 4, 5, 6, 9, 10])
-    '2, 4–6, 9–10'
-    """
-    runs = ([place for _, place in run] for _, run in groupby(enumerate(places), lambda p: p[1] - p[0]))
-    return ", ".join(str(run[0]) if len(run) == 1 else f"{run[0]}–{run[-1]}" for run in runs)
-
-
-def _differences(results: Results, ranked: Sequence[Standing]) -> Block:
-    pairs = each_pair(ranked)
-    if len(pairs) > _MOST_PAIRS_LISTED:
-        return Paragraph("The JSON and CSV forms of this report give the difference for every pair.")
-    tested = results.method != "paper" and not all_exact(ranked)
-    rows = [
-        (
-            standing.name,
-            duel.opponent,
-            numbers.points(duel.difference.estimate) if duel.difference else numbers.UNKNOWN,
-            numbers.point_bounds(duel.difference),
-            *([numbers.p_value(duel.p_value)] if tested else []),
-            _VERDICTS[duel.outcome],
-        )
-        for standing, duel in pairs
-    ]
-    header = ["A", "B", "A − B", "95% interval", *(["p"] if tested else []), "Pair"]
-    caption = "Differences are in percentage points."
-    if tested:
-        caption += " Each interval is for one pair alone, so it may exclude zero while the pair stays open."
-    return Details(
-        "The difference for every pair", [Table(header, rows, caption, "ll".ljust(len(header), "r"))]
-    )

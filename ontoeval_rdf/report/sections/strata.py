@@ -2,15 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from ontoeval_rdf.evaluation.results import Results, StratumResult
+from ontoeval_rdf.evaluation.results import Method, Results, StratumResult
 from ontoeval_rdf.report import numbers
 from ontoeval_rdf.report.document import Block, Caution, Details, Paragraph, Section
-from ontoeval_rdf.report.sections.precision import (
-    pair_tally,
-    precision_figure,
-    precision_table,
-    ranking_table,
-)
+from ontoeval_rdf.report.sections.precision import precision_figure, precision_table
+from ontoeval_rdf.report.sections.ranking import pair_tally, ranking_table
 from ontoeval_rdf.report.standings import Standing, standings, without_estimate
 
 
@@ -21,11 +17,13 @@ def strata_section(results: Results) -> Section:
         "The strata divide the pool by subject or by kind. Each has only its share of the verdicts, "
         "so its intervals are wider than the overall ones."
     )
-    parts = [Section(stratum.name, list(_stratum(stratum, lowest))) for stratum in results.strata]
+    parts = [
+        Section(stratum.name, list(_stratum(stratum, results.method, lowest))) for stratum in results.strata
+    ]
     return Section("By stratum", [Paragraph(introduction), *parts])
 
 
-def _stratum(stratum: StratumResult, lowest: float) -> Iterator[Block]:
+def _stratum(stratum: StratumResult, method: Method, lowest: float) -> Iterator[Block]:
     if not stratum.size:
         yield Paragraph("No correspondence falls into this stratum.")
         return
@@ -39,7 +37,10 @@ def _stratum(stratum: StratumResult, lowest: float) -> Iterator[Block]:
         return
     yield Paragraph(" ".join([size, *_summary(stratum, ranked)]))
     yield precision_figure(ranked, lowest=lowest)
-    tables = [precision_table(stratum.systems, ranked), *([ranking_table(ranked)] if len(ranked) > 1 else [])]
+    tables = [
+        precision_table(stratum.systems, ranked, method),
+        *([ranking_table(ranked)] if len(ranked) > 1 else []),
+    ]
     yield Details(f"{'Counts and ranking' if len(ranked) > 1 else 'Counts'} in {stratum.name}", tables)
 
 
