@@ -8,7 +8,7 @@ import numpy as np
 from ontoeval_rdf.stats.arrays import CORRECT, UNJUDGED, Floats, Ints, Verdicts
 from ontoeval_rdf.stats.design import Design
 from ontoeval_rdf.stats.features import Features
-from ontoeval_rdf.stats.logistic import cross_fitted
+from ontoeval_rdf.stats.logistic import predict_left_out
 from ontoeval_rdf.stats.turns import Usage, usage_of
 
 
@@ -55,5 +55,5 @@ def evidence_of(features: Features | None, design: Design, verdicts: Verdicts) -
     if features is not None:
         # Verdicts from before the draw may be any selection at all, so the model does not learn from them.
         taught = members[decided[members]]
-        chance = cross_fitted(features.columns, taught, (verdicts[taught] == CORRECT).astype(np.float64))
+        chance = predict_left_out(features.columns, taught, (verdicts[taught] == CORRECT).astype(np.float64))
     return Evidence(usage, rows, design.cell[rows], chance, decidable[design.cell])

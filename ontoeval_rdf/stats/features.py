@@ -30,8 +30,8 @@ def features_of(pool: PoolArrays) -> Features:
     rival = np.maximum(_best_rival(pool.source, share), _best_rival(pool.target, share))
     rivalry = rival / (rival + share)
     equality, similarity = pool.predictor(LABEL_EQUALITY), pool.predictor(STRING_SIMILARITY)
-    likeness = _centred(equality) + _centred(similarity)
-    guess = logit(1 - (1 - share) ** 2) + 2 * likeness + 2 * confidence - 2 * _centred(rivalry)
+    likeness = (_centred(equality) + _centred(similarity)) / max(pool.systems, 1) ** 2
+    guess = logit(1 - (1 - share) ** 2) + 2 * likeness + 2 * confidence - 3 * _centred(rivalry)
 
     known = np.nan_to_num(similarity)
     outshone = np.maximum(_best_rival(pool.source, known), _best_rival(pool.target, known)) > known

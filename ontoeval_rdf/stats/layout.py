@@ -18,7 +18,8 @@ from ontoeval_rdf.stats.pool import PoolArrays
 #: A budget serves one cell for each so many judgements.
 JUDGEMENTS_PER_CELL = 25
 #: No guess is trusted beyond this: it keeps the weights of the surest cells in bounds.
-LEAST_DOUBT = 0.02
+LEAST_CHANCE = 0.05
+LEAST_DOUBT = 0.01
 
 
 class Kind(IntEnum):
@@ -75,11 +76,10 @@ def banded(pool: PoolArrays, features: Features, kinds: Ints, budget: int) -> La
     if budget < len(groups):
         raise UsageError(f"a budget of {budget} cannot reach every stratum. Give at least {len(groups)}.")
     votes = pool.votes
+    most = budget // JUDGEMENTS_PER_CELL
     cells = [
         _Cell(rows, _describe(votes[rows], pool.systems, Kind(kinds[rows[0]]), band, len(bands)))
-        for bands in cut_into_bands(
-            groups, _chance(features), _importance(pool), budget // JUDGEMENTS_PER_CELL
-        )
+        for bands in cut_into_bands(groups, _variance(pool, features), features.guess > 0, most)
         for band, rows in enumerate(bands, 1)
     ]
     return _layout(pool, kinds, cells)
@@ -87,8 +87,7 @@ def banded(pool: PoolArrays, features: Features, kinds: Ints, budget: int) -> La
 
 def allocated(layout: Layout, pool: PoolArrays, features: Features, budget: int, drawn: Ints) -> Layout:
     """Spend the budget to minimise the summed variance of the systems' precisions, keeping what is `drawn`."""
-    chance = _chance(features)
-    variance = np.bincount(layout.cell, _importance(pool) * chance * (1 - chance), len(layout.cell_size))
+    variance = np.bincount(layout.cell, _variance(pool, features), len(layout.cell_size))
     counts = allocate(
         budget,
         size=layout.cell_drawable,
@@ -109,9 +108,11 @@ def by_stratum(pool: PoolArrays, kinds: Ints, sizes: Sequence[int]) -> Layout:
     return replace(layout, cell_sampled=np.clip(wanted, 0, layout.cell_drawable))
 
 
-def _chance(features: Features) -> Floats:
-    chance: Floats = LEAST_DOUBT + (1 - 2 * LEAST_DOUBT) * expit(features.guess)
-    return chance
+def _variance(pool: PoolArrays, features: Features) -> Floats:
+    """What each correspondence is guessed to add to the summed variance of the systems' precisions."""
+    chance = LEAST_CHANCE + (1 - LEAST_CHANCE - LEAST_DOUBT) * expit(features.guess)
+    variance: Floats = np.maximum(_importance(pool), 1 / max(pool.size, 1) ** 2) * chance * (1 - chance)
+    return variance
 
 
 def _importance(pool: PoolArrays) -> Floats:

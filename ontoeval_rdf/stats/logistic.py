@@ -1,4 +1,4 @@
-"""Ridge logistic regression with cross-fitting."""
+"""Ridge logistic regression, with leave-one-out predictions for the rows that it learns from."""
 
 import numpy as np
 from scipy.special import expit
@@ -8,34 +8,33 @@ from ontoeval_rdf.stats.arrays import Floats, Ints
 PENALTY = 1.0
 #: The intercept is all but free; a little penalty keeps it finite when every verdict agrees.
 INTERCEPT_PENALTY = 0.1
-FOLDS = 5
 
 
-def cross_fitted(columns: Floats, rows: Ints, outcome: Floats) -> Floats:
+def predict_left_out(columns: Floats, rows: Ints, outcome: Floats) -> Floats:
     """The chance of the outcome for every row of `columns`, learnt from `rows`.
 
-    Each of `rows` is predicted by a model that did not see it, so its residual is an honest error. The others
-    get the mean of the folds' predictions. Consecutive `rows` go to different folds.
+    Each of `rows` is predicted as if it had been left out, so that its residual is an honest error. One Newton
+    step from the full fit does that: η₋ᵢ = ηᵢ − (yᵢ − pᵢ) h / (1 − pᵢ(1 − pᵢ) h), where h = xᵢ′H⁻¹xᵢ (Pregibon
+    1981; Rad and Maleki 2020).
     """
-    fold = np.arange(len(rows)) % FOLDS
-    coefficients = _fit(columns[rows], outcome, (fold != np.arange(FOLDS)[:, None]).astype(np.float64))
-    by_fold = expit(coefficients @ columns.T)
-    chance: Floats = by_fold.mean(axis=0)
-    chance[rows] = by_fold[fold, rows]
-    return chance
+    taught = columns[rows]
+    coefficients, curvature = fit_logistic(taught, outcome)
+    log_odds = columns @ coefficients
+    chance = expit(log_odds[rows])
+    leverage = (taught @ np.linalg.inv(curvature) * taught).sum(axis=1)
+    log_odds[rows] -= (outcome - chance) * leverage / np.maximum(1 - chance * (1 - chance) * leverage, 1e-6)
+    return expit(log_odds)
 
 
-def _fit(columns: Floats, outcome: Floats, included: Floats) -> Floats:
-    """Newton's method on the penalised likelihood, for all the folds at once."""
-    penalty = np.full(columns.shape[1], PENALTY)
-    penalty[0] = INTERCEPT_PENALTY
-    coefficients = np.zeros((len(included), columns.shape[1]))
+def fit_logistic(columns: Floats, outcome: Floats) -> tuple[Floats, Floats]:
+    """The coefficients that maximise the penalised likelihood, by Newton's method, and the curvature H there."""
+    penalty = np.diag([INTERCEPT_PENALTY] + [PENALTY] * (columns.shape[1] - 1))
+    coefficients = np.zeros(columns.shape[1])
     for _ in range(50):
-        chance = expit(coefficients @ columns.T)
-        gradient = (included * (outcome - chance)) @ columns - penalty * coefficients
-        curvature = (columns.T * (included * chance * (1 - chance))[:, None, :]) @ columns + np.diag(penalty)
-        step = np.linalg.solve(curvature, gradient[:, :, None])[:, :, 0]
+        chance = expit(columns @ coefficients)
+        curvature = (columns.T * (chance * (1 - chance))) @ columns + penalty
+        step = np.linalg.solve(curvature, (outcome - chance) @ columns - penalty @ coefficients)
         coefficients += step
-        if np.abs(step).max() < 1e-2:
+        if np.abs(step).max() < 1e-3:
             break
-    return coefficients
+    return coefficients, curvature
