@@ -76,10 +76,7 @@ def _split(text: str, separator: str, file: str) -> Iterator[Line]:
     number = 0
     while line := source.readline():
         number += 1
-        if '"' in line:
-            cells = _quoted_cells(line, source, separator, file, number)
-        else:
-            cells = line.split(separator)
+        cells = _quoted_cells(line, source, separator, file, number) if '"' in line else line.split(separator)
         cells = [cell.strip() for cell in cells]
         if any(cells):
             yield number, [_unguarded(cell) for cell in cells] if "'" in line else cells

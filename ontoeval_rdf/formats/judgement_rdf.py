@@ -60,7 +60,7 @@ def judgement_triples(judgement: Judgement) -> list[Triple]:
 
 
 def judgement_records(quads: Sequence[Quad], file: str, notes: Notes) -> list[Record] | None:
-    """The standing judgements, oldest first, checked against their shapes; None where there is no judgement."""
+    """The standing judgements, checked against their shapes; None where there is no judgement."""
     graph = _Graph(quads)
     nodes = graph.judgements()
     if not nodes:

@@ -6,11 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from pathlib import Path
 
-from pyoxigraph import Quad, RdfFormat, Triple, parse, serialize
+from pyoxigraph import Literal, Quad, RdfFormat, Triple, parse, serialize
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.files import HEAD_BYTES, ChunkStream, Content, extension, writing
-from ontoeval_rdf.formats.safe_xml import XmlStream
+from ontoeval_rdf.formats.safe_xml import XmlStream, xml_text
 from ontoeval_rdf.formats.syntax import RDF_EXTENSIONS, rdf_syntax, utf8_chunks
 from ontoeval_rdf.vocab import PREFIXES
 
@@ -60,8 +60,17 @@ def write_rdf(path: str | Path, triples: Iterable[Triple], prefixes: Mapping[str
     syntax = RDF_EXTENSIONS.get(extension(path))
     if syntax is None:
         raise InputError("the extension chooses the syntax. Use .ttl, .nt, .rdf or .jsonld.", path)
+    if syntax == RdfFormat.RDF_XML:
+        triples = map(_fit_for_xml, triples)
     with writing(path) as file:
         serialize(triples, file, syntax, prefixes=dict(prefixes))
+
+
+def _fit_for_xml(triple: Triple) -> Triple:
+    value = triple.object
+    if isinstance(value, Literal) and (text := xml_text(value.value)) != value.value:
+        return Triple(triple.subject, triple.predicate, Literal(text, language=value.language))
+    return triple
 
 
 def _syntax_problem(error: SyntaxError, syntax: RdfFormat) -> str:

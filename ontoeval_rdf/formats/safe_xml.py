@@ -20,6 +20,7 @@ MAX_TEXT_BYTES = 16 << 20
 
 _DECLARATION = re.compile(rb"\A\s*<\?xml\s[^>]*>")
 _REFERENCE = re.compile(r"&([^#&;\s]+);")
+_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _MARKUP = str.maketrans({'"': "&quot;", "<": "&lt;", ">": "&gt;", "%": "&#37;", "\n": " "})
 _REMEDIES = {
     expat.errors.XML_ERROR_INVALID_TOKEN: "Look for a bare & or <, which are written &amp; and &lt;.",
@@ -28,6 +29,11 @@ _REMEDIES = {
     expat.errors.XML_ERROR_UNCLOSED_TOKEN: "The file seems cut short; copy or make it again.",
     expat.errors.XML_ERROR_UNDEFINED_ENTITY: "Declare the entity in the file itself, or write out its text.",
 }
+
+
+def xml_text(text: str) -> str:
+    """The text with a space for each control character that XML cannot hold."""
+    return _NOT_IN_XML.sub(" ", text)
 
 
 class XmlStream:

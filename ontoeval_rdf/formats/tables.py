@@ -1,13 +1,13 @@
 """Tables as people save them (CSV, TSV, xlsx), read by the columns that the caller expects; and written."""
 
 import csv
-import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from types import SimpleNamespace
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.files import extension, opened, writing
@@ -189,13 +189,18 @@ def quoted(text: str) -> str:
     return f'"{shown}…"' if len(text) > 120 else f'"{shown}"'
 
 
-def table_text(header: Sequence[str], rows: Iterable[Sequence[Value]], *, separator: str = ",") -> str:
+def table_text(
+    header: Sequence[str], rows: Iterable[Sequence[Value]], *, separator: str = ",", newline: str = "\r\n"
+) -> str:
     """CSV or TSV in which no text can be taken for a formula. Numbers stay numbers; None is an empty cell."""
-    output = io.StringIO()
-    writer = csv.writer(output, delimiter=separator)
+    # The writer quotes only the line ends that it uses itself, so it is given both.
+    lines: list[str] = []
+    writer = csv.writer(SimpleNamespace(write=lines.append), delimiter=separator, lineterminator="\r\n")
     for row in (header, *rows):
-        writer.writerow(guarded(value) if isinstance(value, str) else value for value in row)
-    return output.getvalue()
+        writer.writerow(
+            guarded(value.replace("\0", " ")) if isinstance(value, str) else value for value in row
+        )
+    return "".join(line[:-2] + newline for line in lines)
 
 
 def write_table(path: str | Path, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:

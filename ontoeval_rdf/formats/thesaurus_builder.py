@@ -70,7 +70,8 @@ class ViewBuilder:
     def finish(self) -> Iterator[str]:
         """The remaining lines, now that every triple has been seen."""
         self._resolve_text_nodes()
-        self._settle_concepts()
+        self._settle_untyped()
+        self._settle_classes()
         self._resolve_superclasses()
         self._fall_back_on_rdfs()
         self._account()
@@ -164,16 +165,29 @@ class ViewBuilder:
                 self._text(subject, predicate, text)
         self._forms.clear()
 
-    def _settle_concepts(self) -> None:
-        """Untyped things are concepts by their labels or, failing all else, their links; classes are, unless they only type concepts."""
-        for node in self._labelled or {end for edge in self._edges if not self.concepts for end in edge}:
-            if node not in self.concepts and node not in self._others and node not in self._classes:
-                self._admit(node)
+    def _settle_untyped(self) -> None:
+        """What has a preferred label is a concept, unless it is of another type and outside the hierarchy."""
+        candidates = self._labelled - self.concepts - self._others - self._classes
+        if self.concepts and not candidates:
+            return
+        linked = {end for edge in self._edges for end in edge}
+        if self.concepts:
+            typed = {
+                node for node in candidates if any(f" {TYPE} " in line for line in self._held.get(node, ()))
+            }
+            candidates -= typed - linked
+        for node in candidates or (() if self.concepts or self._classes else linked):
+            self._admit(node)
+
+    def _settle_classes(self) -> None:
+        """Classes are concepts, unless they are the few with which a SKOS thesaurus types its concepts."""
         for child, parent in self._superclasses:
             self._classes.add(child)
             if parent in self._kept[Use.NAME]:
                 self._classes.add(parent)
-        classes = [node for node in self._classes - self.concepts if node[0] == "<" and not is_built_in(node)]
+        named = [node for node in self._classes - self.concepts if node[0] == "<"]
+        classes = [node for node in named if not is_built_in(node)]
+        self._notes.count("built-in term{s} such as owl:Thing left out", times=len(named) - len(classes))
         if len(classes) >= len(self.concepts):
             for node in classes:
                 self._admit(node)

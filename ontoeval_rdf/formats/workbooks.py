@@ -1,6 +1,5 @@
 """Writing xlsx workbooks that are pleasant to fill in, and in which text stays text."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,10 +12,10 @@ from openpyxl.worksheet.datavalidation import DataValidation
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.files import writing
+from ontoeval_rdf.formats.safe_xml import xml_text
 
 MAX_ROWS = 1_048_575
 _DEFAULT_WIDTH = 24
-_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def write_workbook(
@@ -85,7 +84,7 @@ def _styles() -> list[NamedStyle]:
 
 def _cell(sheet: Any, value: str | int | float | None, style: str) -> Any:
     if isinstance(value, str) and value:
-        cell = WriteOnlyCell(sheet, _NOT_IN_XML.sub(" ", value))
+        cell = WriteOnlyCell(sheet, xml_text(str(value)))
         cell.data_type = "s"  # openpyxl would take "=…" for a formula and "#N/A" for an error.
     else:
         cell = WriteOnlyCell(sheet, None if value == "" else value)
