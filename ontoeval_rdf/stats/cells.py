@@ -6,9 +6,8 @@ import numpy as np
 
 from ontoeval_rdf.stats.arrays import Bools, Floats, Ints
 
-#: The most bands that one stratum is cut into, and the fewest members of a band.
+#: The most bands that one stratum is cut into.
 MOST_BANDS = 8
-SMALLEST_BAND = 10
 
 
 class _Cut(NamedTuple):
@@ -46,7 +45,6 @@ def cut_into_bands(groups: list[Ints], variance: Floats, likely: Bools, cells: i
 def _best_cut(rows: Ints, scale: Floats) -> _Cut:
     """`rows` are sorted by `scale`. Equals are never parted, so the order of loading does not matter."""
     places = np.flatnonzero(np.diff(scale[rows]) > 0) + 1
-    places = places[(places >= SMALLEST_BAND) & (places <= len(rows) - SMALLEST_BAND)]
     if not places.size:
         return _Cut(0.0, rows, rows)
     sums = np.cumsum(1 / np.abs(scale[rows]))

@@ -51,7 +51,8 @@ class Planner:
         )
         rate = np.where(layout.cell_drawable > 0, layout.cell_sampled / layout.cell_size, 1)[layout.cell]
         variance = ((1 / np.maximum(rate, 1e-9) - 1) * chance * (1 - chance)) @ pool.found
-        low, high = open_bounds(((1 - rate) * chance) @ pool.found, (1 - rate) @ pool.found, variance)
+        correct = ((1 - rate) * chance) @ pool.found
+        low, high = open_bounds(correct, correct, (1 - rate) @ pool.found, variance)
         return float(((high - low) / 2 / np.maximum(pool.found.sum(axis=0), 1)).max(initial=0))
 
     def budget_for(self, margin: float) -> int:

@@ -10,6 +10,7 @@ from ontoeval_rdf.stats.arrays import Bools, Floats, Ints
 LABEL_EQUALITY = "label equality"
 STRING_SIMILARITY = "string similarity"
 MATCHED_PARENTS = "matched parents"
+BUILT_IN = (LABEL_EQUALITY, STRING_SIMILARITY, MATCHED_PARENTS)
 
 
 @dataclass(frozen=True, eq=False)
