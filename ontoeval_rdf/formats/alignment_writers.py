@@ -10,6 +10,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.alignment_xml import ALIGN
 from ontoeval_rdf.formats.files import extension, writing
+from ontoeval_rdf.formats.iris import namespace_of
 from ontoeval_rdf.formats.links import Basis, Link, SetDescription
 from ontoeval_rdf.formats.mapping_rdf import MAPPING_PROPERTIES
 from ontoeval_rdf.formats.rdf import write_rdf
@@ -79,7 +80,9 @@ def _alignment_xml(links: Sequence[Link], about: SetDescription) -> Iterator[str
         yield f"  <dcterms:license rdf:resource={quoteattr(about.license)}/>\n"
     if links:
         for tag, ends in ("onto1", 0), ("onto2", 2):
-            namespace = _commonest_namespace(link.correspondence[ends] for link in links)
+            [(namespace, _)] = Counter(namespace_of(link.correspondence[ends]) for link in links).most_common(
+                1
+            )
             yield f"  <{tag}><Ontology rdf:about={quoteattr(namespace)}/></{tag}>\n"
     for link in links:
         source, relation, target = link.correspondence
@@ -97,10 +100,6 @@ def _alignment_xml(links: Sequence[Link], about: SetDescription) -> Iterator[str
             yield f'      <oe:estimatedPrecision rdf:datatype="{XSD}double">{precision}</oe:estimatedPrecision>\n'
         yield "    </Cell>\n  </map>\n"
     yield "</Alignment>\n</rdf:RDF>\n"
-
-
-def _commonest_namespace(iris: Iterable[str]) -> str:
-    return Counter(iri[: max(map(iri.rfind, "/#:")) + 1] for iri in iris).most_common(1)[0][0]
 
 
 def _triples(links: Sequence[Link], about: SetDescription) -> Iterator[Triple]:

@@ -43,6 +43,18 @@ def repaired_iri(text: str) -> str | None:
     return iri if is_iri(iri) else None
 
 
+def namespace_of(iri: str) -> str:
+    """All of an IRI but its last part.
+
+    >>> namespace_of("http://aims.fao.org/aos/agrovoc/c_12332")
+    'http://aims.fao.org/aos/agrovoc/'
+    """
+    end = len(iri) - 1
+    return iri[
+        : (max(iri.rfind("/", 0, end), iri.rfind("#", 0, end)) + 1 or iri.rfind(":", 0, end) + 1) or None
+    ]
+
+
 def _encoded(match: re.Match[str]) -> str:
     character = match[0]
     allowed = not character.isascii() and is_iri(f"urn:{character}")

@@ -7,6 +7,7 @@ from hashlib import blake2b
 from pathlib import Path
 
 from ontoeval_rdf.formats.files import write_text
+from ontoeval_rdf.formats.iris import namespace_of
 from ontoeval_rdf.formats.links import UNSPECIFIED_LICENSE, Basis, Link, SetDescription
 from ontoeval_rdf.formats.sssom import BUILT_IN_PREFIXES
 from ontoeval_rdf.formats.tables import Value, table_text
@@ -108,13 +109,12 @@ class _Curies:
         self._invented = 0
 
     def of(self, iri: str) -> str:
-        cut = max(map(iri[:-1].rfind, "/#:")) + 1
-        namespace, local = iri[:cut], iri[cut:]
+        namespace = namespace_of(iri)
         if namespace not in self._by_namespace:
             self._invented += 1
             self._by_namespace[namespace] = f"ns{self._invented}"
         self.prefixes[self._by_namespace[namespace]] = namespace
-        return f"{self._by_namespace[namespace]}:{local}"
+        return f"{self._by_namespace[namespace]}:{iri.removeprefix(namespace)}"
 
     def used(self, curie: str) -> str:
         """Declare the usual prefix that this CURIE has."""
