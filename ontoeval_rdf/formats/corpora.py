@@ -1,7 +1,8 @@
 """Documents with their subjects, in Annif's corpus formats."""
 
 import re
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
@@ -59,6 +60,21 @@ def read_corpus(path: str | Path) -> Corpus:
     empty = [document.id for document in documents if not document.text.strip()]
     notes = [f"{len(empty):,} of {len(documents):,} documents have no text ({some(empty)})"] if empty else []
     return Corpus(base_name(source), documents, tuple(notes))
+
+
+def read_documents(paths: Sequence[str | Path]) -> list[Document]:
+    """The documents of several corpora, of which at least one has text. "-" is one text on standard input."""
+    documents: list[Document] = []
+    for path in paths:
+        if str(path) == "-":
+            documents.append(Document("-", decode(sys.stdin.buffer.read(), "standard input")))
+        else:
+            documents += read_corpus(path).documents
+    files = ", ".join(map(str, paths))
+    refuse_repeated_ids((document.id for document in documents), files)
+    if not any(document.text.strip() for document in documents):
+        raise InputError("there is no text. Give at least one document that is not empty.", files)
+    return documents
 
 
 def base_name(path: str | Path) -> str:

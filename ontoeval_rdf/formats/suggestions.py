@@ -15,7 +15,7 @@ from ontoeval_rdf.formats.corpora import (
     subject_iri,
     subject_of,
 )
-from ontoeval_rdf.formats.files import read_text
+from ontoeval_rdf.formats.files import read_text, writing
 from ontoeval_rdf.formats.json_lines import JsonObject, json_objects
 from ontoeval_rdf.formats.tables import parse_number
 
@@ -50,11 +50,17 @@ def read_suggestions(path: str | Path) -> list[Suggested]:
     return found
 
 
-def suggestion_lines(suggested: Iterable[Suggested]) -> Iterator[str]:
-    """One line of JSON for each document."""
+def write_suggestions(path: str | Path, suggested: Iterable[Suggested]) -> None:
+    """Write JSON Lines, whole or not at all."""
+    with writing(path) as file:
+        file.writelines(suggestion_lines(suggested))
+
+
+def suggestion_lines(suggested: Iterable[Suggested]) -> Iterator[bytes]:
+    """One line of JSON in UTF-8 for each document."""
     for document, suggestions in suggested:
         results = [{"uri": iri, "label": label, "score": score} for (iri, label), score in suggestions]
-        yield json.dumps({"document_id": document, "results": results}, ensure_ascii=False) + "\n"
+        yield json.dumps({"document_id": document, "results": results}, ensure_ascii=False).encode() + b"\n"
 
 
 def _from_json(record: JsonObject) -> Suggested:
