@@ -123,7 +123,9 @@ def _dice(a: int, b: int) -> float:
 
 def _telling_words(likeness: Sequence[_Likeness]) -> dict[str, Floats]:
     counts = Counter(difference for each in likeness for difference in each.differences)
-    common = sorted((-count, difference) for difference, count in counts.items() if count >= FEWEST_OCCURRENCES)
+    common = sorted(
+        (-count, difference) for difference, count in counts.items() if count >= FEWEST_OCCURRENCES
+    )
     return {
         f'"{word}" only in the {side} label': np.array(
             [(side, word) in each.differences for each in likeness], dtype=np.float64

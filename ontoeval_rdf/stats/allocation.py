@@ -33,11 +33,16 @@ def allocate(budget: int, *, size: Ints, cost: Floats, stratum: Ints, audit: Boo
     return topped_up(size, budget)
 
 
+def proportional(budget: int, size: Ints) -> Ints:
+    """Whole numbers in proportion to `size`, with one each first."""
+    return _add(np.zeros_like(size), size, size.astype(np.float64), budget)
+
+
 def _add(counts: Ints, limit: Ints, cost: Floats, extra: int) -> Ints:
     """Give out `extra` judgements, each where it lowers the variance most: cost² / (n (n + 1)) (Wright 2012)."""
     room = np.clip(limit - counts, 0, max(extra, 0))
     cell = np.repeat(np.arange(len(counts)), room)
     held = counts[cell] + np.arange(len(cell)) - (np.cumsum(room) - room)[cell]
-    priority = cost[cell] / np.sqrt(np.maximum(held * (held + 1), 0.5))
+    priority = cost[cell] / np.sqrt(np.maximum(held * (held + 1), 1e-30))
     chosen = np.argsort(-priority, kind="stable")[: max(extra, 0)]
     return counts + np.bincount(cell[chosen], minlength=len(counts))

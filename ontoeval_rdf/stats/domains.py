@@ -43,7 +43,9 @@ class Domains:
             unjudged_decided, np.minimum(self.unjudged - self.blind, 1), self.unjudged - self.blind
         )
         self._open_correct = np.clip(self.total - self.known_correct - self._blind_correct, 0, self._open)
-        self._open_predicted = ((usage.verdicts == UNJUDGED) * evidence.chance * evidence.decidable) @ member - self._blind_correct
+        self._open_predicted = (
+            (usage.verdicts == UNJUDGED) * evidence.chance * evidence.decidable
+        ) @ member - self._blind_correct
         self.correct = self.known_correct + self._blind_correct + self._open_correct
         self.decided = np.maximum(self.known_decided + self.blind + self._open, 1)
         self.estimate = np.where(self.known_decided > 0, self.correct / self.decided, np.nan)
@@ -80,7 +82,9 @@ class Domains:
     def correct_bounds(self) -> Bounds:
         """The number correct: Korn and Graubard's interval on the open members, plus the known and the blind."""
         variance = np.maximum(self.residual_covariance.diagonal(), self.model_covariance.diagonal())
-        low, high = open_bounds(self._open_correct, self._open_predicted, self._open, variance * self.decided**2)
+        low, high = open_bounds(
+            self._open_correct, self._open_predicted, self._open, variance * self.decided**2
+        )
         return Bounds(self.correct, self.known_correct + low, self.known_correct + high + self.blind)
 
     def precision(self) -> Bounds:

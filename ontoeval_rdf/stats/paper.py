@@ -67,6 +67,14 @@ class PaperEstimate:
     margin: float
     variance: float
 
+    @classmethod
+    def from_strata(cls, strata: Sequence[Stratum], *, simple: bool) -> "PaperEstimate":
+        """By (1) and (3) for a `simple` sample, else by (2) and (4)."""
+        estimate, judged = stratified_estimate(strata), strata[0].judged
+        if simple:
+            return cls(estimate, simple_margin(judged), simple_variance(estimate, judged))
+        return cls(estimate, stratified_margin(strata), stratified_variance(strata))
+
     @property
     def interval(self) -> Interval:
         return Interval(
@@ -91,10 +99,7 @@ def paper_estimate(pool: PoolArrays, usage: Usage, mask: Bools) -> PaperEstimate
     strata = [
         Stratum(int(sizes[h]), int(judged[h]), float(correct[h] / weights[h])) for h in np.flatnonzero(sizes)
     ]
-    estimate = stratified_estimate(strata)
-    if (pool.stratum == pool.stratum[0]).all():
-        return PaperEstimate(estimate, simple_margin(len(counted)), simple_variance(estimate, len(counted)))
-    return PaperEstimate(estimate, stratified_margin(strata), stratified_variance(strata))
+    return PaperEstimate.from_strata(strata, simple=bool((pool.stratum == pool.stratum[0]).all()))
 
 
 def paper_comparison(a: PaperEstimate, b: PaperEstimate) -> tuple[Interval, bool]:

@@ -1,6 +1,6 @@
 """The pool as arrays: all that the sampler and the estimator know before any verdict."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -52,3 +52,8 @@ class PoolArrays:
         if name not in self.predictor_names:
             return np.full(self.size, np.nan)
         return self.predictors[:, self.predictor_names.index(name)]
+
+    def only(self, rows: Bools | Ints) -> "PoolArrays":
+        """The pool of these rows alone."""
+        arrays = {name: value[rows] for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        return replace(self, **arrays)  # type: ignore[arg-type]

@@ -1,0 +1,134 @@
+"""Many evaluations of a pool whose truth is known: by the default method, and by the two that it replaces."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoeval_rdf.stats.allocation import proportional
+from ontoeval_rdf.stats.arrays import UNJUDGED, Bools, Floats, Ints, Keys, Verdicts
+from ontoeval_rdf.stats.design import draw, lay_out
+from ontoeval_rdf.stats.domains import Bounds, Domains
+from ontoeval_rdf.stats.evidence import evidence_of
+from ontoeval_rdf.stats.features import features_of
+from ontoeval_rdf.stats.intervals import wilson_bounds
+from ontoeval_rdf.stats.layout import kinds_of
+from ontoeval_rdf.stats.order import seeded
+from ontoeval_rdf.stats.paper import PaperEstimate, Stratum
+from ontoeval_rdf.stats.pool import PoolArrays
+
+#: An interval that ends on the truth covers it, whatever rounding has done.
+_ROUNDING = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Record:
+    """How one method did for K quantities, over the draws in which it gave an interval; NaN if it never did."""
+
+    truth: Floats
+    bias: Floats
+    rmse: Floats
+    coverage: Floats
+    half_width: Floats
+    #: The share of draws in which it gave one.
+    answered: Floats
+
+    @classmethod
+    def of(cls, truth: Floats, draws: Iterable[Bounds]) -> "Record":
+        sums, runs = np.zeros((5, len(truth))), 0
+        for estimate, low, high in draws:
+            covered = (low - _ROUNDING <= truth) & (truth <= high + _ROUNDING)
+            error = estimate - truth
+            sums += np.where(
+                np.isnan(error), 0, [np.ones(len(truth)), error, error**2, covered, (high - low) / 2]
+            )
+            runs += 1
+        bias, square, coverage, half_width = sums[1:] / np.where(sums[0] > 0, sums[0], np.nan)
+        return cls(truth, bias, np.sqrt(square), coverage, half_width, sums[0] / runs)
+
+    def part(self, columns: slice) -> "Record":
+        return Record(**{name: values[columns] for name, values in vars(self).items()})
+
+
+class Replay:
+    """Draws of `budget` from a pool. With the pool's `fingerprints`, a seed gives the very sample of `plan`."""
+
+    def __init__(self, pool: PoolArrays, correct: Bools, fingerprints: Keys, budget: int) -> None:
+        self._pool, self._correct, self._fingerprints = pool, correct, fingerprints
+        self._budget = min(budget, pool.size)
+        self._found = pool.found.astype(np.float64)
+        sizes = self._found.sum(axis=0)
+        self.truth: Floats = correct @ self._found / np.where(sizes > 0, sizes, np.nan)
+        #: The two systems of each comparison.
+        self.pairs = np.triu_indices(pool.systems, 1)
+
+    def default(self, seeds: Iterable[int]) -> tuple[Record, Record]:
+        """The product's own sampler and estimator: the record for the systems, and for their differences."""
+        pool, (a, b) = self._pool, self.pairs
+        features = features_of(pool)
+        layout = lay_out(pool, features, kinds_of(pool, None, False), self._budget, None)
+
+        def evaluate(keys: Keys) -> Bounds:
+            design = draw(layout, keys)
+            domains = Domains(
+                evidence_of(features, design, judged(self._correct, design.members)), self._found
+            )
+            if not a.size:
+                return domains.precision()
+            return Bounds(*np.hstack([domains.precision(), domains.differences(a, b)[0]]))
+
+        record = self._record(np.append(self.truth, self.truth[a] - self.truth[b]), evaluate, seeds)
+        return record.part(slice(pool.systems)), record.part(slice(pool.systems, None))
+
+    def simple(self, seeds: Iterable[int]) -> Record:
+        """A simple random sample of the pool, with Wilson's interval for each system."""
+
+        def evaluate(keys: Keys) -> Bounds:
+            right, size = self._counts(_smallest(keys, self._budget))
+            return Bounds(right / np.where(size > 0, size, np.nan), *wilson_bounds(right, size))
+
+        return self._record(self.truth, evaluate, seeds)
+
+    def paper(self, seeds: Iterable[int]) -> Record:
+        """The paper's estimate and margins, with the budget shared among the strata in proportion to size."""
+        stratum = self._pool.stratum
+        strata = [np.flatnonzero(stratum == index) for index in np.unique(stratum)]
+        shares = proportional(self._budget, np.array([len(rows) for rows in strata]))
+        sizes = np.array([self._found[rows].sum(axis=0) for rows in strata]).T.tolist()
+
+        def evaluate(keys: Keys) -> Bounds:
+            counts = [
+                self._counts(rows[_smallest(keys[rows], n)]) for rows, n in zip(strata, shares, strict=True)
+            ]
+            return Bounds(*np.array(list(map(_by_paper, sizes, np.transpose(counts, (2, 0, 1)).tolist()))).T)
+
+        return self._record(self.truth, evaluate, seeds)
+
+    def _counts(self, rows: Ints) -> tuple[Floats, Floats]:
+        """How many of these rows each system has right, and how many it has."""
+        found = self._found[rows]
+        return self._correct[rows] @ found, found.sum(axis=0)
+
+    def _record(self, truth: Floats, evaluate: Callable[[Keys], Bounds], seeds: Iterable[int]) -> Record:
+        return Record.of(truth, (evaluate(seeded(self._fingerprints, seed)) for seed in seeds))
+
+
+def judged(correct: Bools, rows: Ints | Bools) -> Verdicts:
+    """The verdicts of a faultless judge who has seen these rows."""
+    verdicts = np.full(len(correct), UNJUDGED, dtype=np.int8)
+    verdicts[rows] = correct[rows]
+    return verdicts
+
+
+def _smallest(keys: Keys, count: int) -> Ints:
+    return np.argpartition(keys, max(count - 1, 0))[:count]
+
+
+def _by_paper(sizes: list[int], counts: list[list[int]]) -> tuple[float, float, float]:
+    """One system's estimate and bounds, from its size and its (correct, judged) in each stratum."""
+    present = [(size, right, seen) for size, (right, seen) in zip(sizes, counts, strict=True) if size]
+    if not present or not all(seen for *_, seen in present):
+        return np.nan, np.nan, np.nan
+    strata = [Stratum(size, seen, right / seen) for size, right, seen in present]
+    interval = PaperEstimate.from_strata(strata, simple=len(sizes) == 1).interval
+    return interval.estimate, interval.low, interval.high
