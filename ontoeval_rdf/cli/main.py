@@ -6,10 +6,12 @@ from typing import Annotated
 
 import typer
 
+from ontoeval_rdf.cli import index
 from ontoeval_rdf.cli.options import Settings, new_app
 from ontoeval_rdf.errors import OntoevalError
 
 app = new_app("Evaluate thesaurus alignments from a few hundred judgements, with error bars that hold.")
+app.add_typer(index.app, name="index")
 
 
 @app.callback()
