@@ -92,12 +92,12 @@ class Fit:
         """
         sides = np.column_stack([mask, ~mask])
         domains = Domains(self.evidence, sides if within is None else sides & within[:, None])
-        if not domains.known_correct.any():
+        if not domains.sums.known_correct.any():
             return None
         (x, y), (x_low, y_low), (x_high, y_high) = (bound.tolist() for bound in domains.correct_bounds())
         share = x / (x + y)
         least, most = x_low / (x_low + y_high), x_high / (x_high + y_low)
-        if domains.blind.any():
+        if domains.sums.blind.any():
             return Interval(share, min(least, share), max(most, share))
         fall = hypot(share - x_low / (x_low + y), share - x / (x + y_high))
         rise = hypot(x_high / (x_high + y) - share, x / (x + y_low) - share)

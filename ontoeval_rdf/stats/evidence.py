@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,48 +13,87 @@ from ontoeval_rdf.stats.logistic import predict_left_out
 from ontoeval_rdf.stats.turns import Usage, usage_of
 
 
+class Terms(NamedTuple):
+    """Quantities that add up over a set of correspondences.
+
+    A member is known (its verdict counts), open (unjudged, but its cell's sample speaks for it) or blind.
+    """
+
+    known_correct: Floats
+    known_decided: Floats
+    open: Floats
+    blind: Floats
+    #: The model's number correct among the open, and among the blind.
+    open_predicted: Floats
+    blind_predicted: Floats
+    #: Among the open, unbiased estimates of the number correct and of the number that would not be unsure:
+    #: the predictions, plus Σ (N_h/n_h − 1)(verdict − prediction) over the judged.
+    open_correct: Floats
+    open_decided: Floats
+    #: Σ (N_h/n_h − 1) p (1 − p): the variance of `open_correct` if the model is right.
+    model_variance: Floats
+
+
 @dataclass(frozen=True, eq=False)
 class Evidence:
-    """The terms of the difference estimator (Särndal, Swensson and Wretman 1992, 6.3)."""
+    """The parts of the difference estimator (Särndal, Swensson and Wretman 1992, 6.3)."""
 
     usage: Usage
-    #: [n] The judged rows that stand for unjudged ones, sorted by cell, and their cells.
+    #: [n] The judged rows that stand for unjudged ones, sorted by cell.
     rows: Ints
-    cells: Ints
+    #: For each cell that has such rows, where they start in `rows` and how many they are.
+    cell_start: Ints
+    cell_judged: Ints
     #: [N] The predicted chance of being correct, if decided.
     chance: Floats
     #: [N] The predicted chance of being decided: that a judge would not be unsure.
     decidable: Floats
 
     @cached_property
-    def correct(self) -> Floats:
-        """[N] Terms whose sum over any set estimates its number correct."""
-        return self._terms((self.usage.verdicts == CORRECT).astype(np.float64), self.chance * self.decidable)
+    def terms(self) -> Terms:
+        """Each correspondence's own terms."""
+        return Terms(*self._stacked)
+
+    def sums(self, member: Floats) -> Terms:
+        """The terms added up over each column of a [N, K] mask."""
+        return Terms(*self._stacked @ member)
 
     @cached_property
-    def decided(self) -> Floats:
-        """[N] Terms whose sum over any set estimates its number decidable: its size, if nobody is unsure."""
-        return self._terms(self.usage.decided.astype(np.float64), self.decidable)
-
-    def _terms(self, observed: Floats, predicted: Floats) -> Floats:
-        """The prediction where unjudged; else the verdict plus (N_h/n_h - 1)(verdict - prediction)."""
-        corrected = observed + (self.usage.weight - 1) * (observed - predicted)
-        return np.where(self.usage.verdicts == UNJUDGED, predicted, corrected)
+    def _stacked(self) -> Floats:
+        usage = self.usage
+        correct, decided = usage.verdicts == CORRECT, usage.decided
+        is_open = (usage.verdicts == UNJUDGED) & ~usage.blind
+        predicted = self.chance * self.decidable
+        others = usage.weight - 1
+        terms = Terms(
+            known_correct=1.0 * correct,
+            known_decided=1.0 * decided,
+            open=1.0 * is_open,
+            blind=1.0 * usage.blind,
+            open_predicted=is_open * predicted,
+            blind_predicted=usage.blind * self.chance,
+            open_correct=np.where(is_open, predicted, others * (correct - predicted)),
+            open_decided=np.where(is_open, self.decidable, others * (decided - self.decidable)),
+            model_variance=others * predicted * (1 - self.chance),
+        )
+        return np.array(terms)
 
 
 def evidence_of(features: Features | None, design: Design, verdicts: Verdicts) -> Evidence:
-    """Fit the model to the verdicts that count. Without `features` it predicts 0: Horvitz and Thompson's estimator."""
+    """Fit the model to the drawn verdicts that count.
+
+    Without `features` every prediction is 0, which gives Horvitz and Thompson's plain stratified estimator.
+    """
     usage = usage_of(design, verdicts)
+    decided, cells = usage.decided, len(design.cell_size)
     members = design.members[usage.used[design.members]]
     members = members[np.argsort(design.cell[members], kind="stable")]
     rows = members[usage.weight[members] > 1]
-    cells = len(design.cell_size)
-    decided = usage.decided
-    unsure = np.bincount(design.cell[rows], ~decided[rows], cells)
-    decidable = 1 - unsure / np.maximum(np.bincount(design.cell[rows], minlength=cells), 1)
+    judged = np.bincount(design.cell[rows], minlength=cells)
+    decidable = 1 - np.bincount(design.cell[rows], ~decided[rows], cells) / np.maximum(judged, 1)
     chance = np.zeros(len(verdicts))
     if features is not None:
-        # Verdicts from before the draw may be any selection at all, so the model does not learn from them.
         taught = members[decided[members]]
-        chance = predict_left_out(features.columns, taught, (verdicts[taught] == CORRECT).astype(np.float64))
-    return Evidence(usage, rows, design.cell[rows], chance, decidable[design.cell])
+        chance = predict_left_out(features.columns, taught, 1.0 * (verdicts[taught] == CORRECT))
+    judged = judged[judged > 0]
+    return Evidence(usage, rows, np.cumsum(judged) - judged, judged, chance, decidable[design.cell])

@@ -38,6 +38,19 @@ def korn_graubard(estimate: float, variance: float, sample_size: float) -> Inter
     return Interval(share, min(float(low), share), max(float(high), share))
 
 
+def unjudged_bounds(size: Floats, correct: Floats, predicted: Floats, variance: Floats) -> tuple[Floats, Floats]:
+    """Korn and Graubard's bounds for the number `correct` among `size` unjudged, rounded outward.
+
+    The effective sample size is p(1 − p) / variance, at the estimated share or at the model's `predicted` one,
+    whichever is nearer ½. The variance allows for the errors that the model expects, so dividing it into the
+    p(1 − p) of a sample that happened to hold none would count them twice.
+    """
+    spread = np.maximum(correct * (size - correct), predicted * (size - predicted))
+    effective = np.maximum(spread, 1e-9) / np.maximum(variance, 1e-9)
+    low, high = beta_bounds(correct / np.maximum(size, 1), effective)
+    return np.floor(low * size), np.minimum(np.ceil(high * size), size)
+
+
 def wilson_bounds(correct: ArrayLike, judged: ArrayLike) -> tuple[Floats, Floats]:
     """Wilson's (1927) bounds for a simple random sample: (x + z²/2 ± z √(x(n - x)/n + z²/4)) / (n + z²)."""
     x, n = np.asarray(correct, dtype=np.float64), np.asarray(judged, dtype=np.float64)

@@ -4,9 +4,10 @@ import numpy as np
 
 from ontoeval_rdf.stats.arrays import UNJUDGED, Bools, Floats
 from ontoeval_rdf.stats.design import lay_out
-from ontoeval_rdf.stats.domains import Domains, open_bounds
+from ontoeval_rdf.stats.domains import Domains
 from ontoeval_rdf.stats.estimator import Fit
 from ontoeval_rdf.stats.features import features_of
+from ontoeval_rdf.stats.intervals import unjudged_bounds
 from ontoeval_rdf.stats.layout import Kind, kinds_of, smallest_budget
 from ontoeval_rdf.stats.pool import PoolArrays
 
@@ -52,7 +53,7 @@ class Planner:
         rate = np.where(layout.cell_drawable > 0, layout.cell_sampled / layout.cell_size, 1)[layout.cell]
         variance = ((1 / np.maximum(rate, 1e-9) - 1) * chance * (1 - chance)) @ pool.found
         correct = ((1 - rate) * chance) @ pool.found
-        low, high = open_bounds(correct, correct, (1 - rate) @ pool.found, variance)
+        low, high = unjudged_bounds((1 - rate) @ pool.found, correct, correct, variance)
         return float(((high - low) / 2 / np.maximum(pool.found.sum(axis=0), 1)).max(initial=0))
 
     def budget_for(self, margin: float) -> int:
