@@ -49,6 +49,9 @@ def report(
     method: Annotated[
         Method, typer.Option(help="paper: the margins and tests of van Hage, Isaac and Aleksovski (2007).")
     ] = Method.DEFAULT,
+    trust_rule: Annotated[
+        bool, typer.Option("--trust-rule", help="Count what the rule accepts as correct, as the paper did.")
+    ] = False,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The heading of html and md.")] = None,
     table: Annotated[CsvTable | None, typer.Option(help="Which table csv holds; by default systems.")] = None,
 ) -> None:
@@ -64,7 +67,7 @@ def report(
     if out is None and chosen == Format.HTML:
         file = Path("report.html")
     with opened(context) as evaluation:
-        results = evaluate(evaluation, method=method.value)
+        results = evaluate(evaluation, method=method.value, trust_rule=trust_rule)
     if file:
         write_report(results, file, format=chosen, title=title, table=table or CsvTable.SYSTEMS)
         log.info(f"Wrote {file}.")

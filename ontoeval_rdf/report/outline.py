@@ -17,8 +17,9 @@ from ontoeval_rdf.report.sections.ranking import ranking_section
 from ontoeval_rdf.report.sections.strata import strata_section
 from ontoeval_rdf.report.standings import Standing, all_exact, standings, without_estimate
 
+EXAMPLE_NOTICE = "This is a made-up example."
 _EXAMPLE = (
-    Strong("This is a made-up example."),
+    Strong(EXAMPLE_NOTICE),
     " Its thesauri, reference, documents and information needs are model-written, and its matchers are toys. "
     "The reference stands in for the judges. The figures say nothing of any real thesaurus or system.",
 )

@@ -1,0 +1,46 @@
+"""`demo`: a whole evaluation on bundled data."""
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from ontoeval_rdf.cli.options import new_app
+
+app = new_app()
+log = logging.getLogger(__name__)
+
+
+@app.command()
+def demo(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[DIR]", help="Where the input files, the store and report.html go.")
+    ] = Path("ontoeval-demo"),
+) -> None:
+    """Run a whole evaluation on a made-up example.
+
+    The demo has a store of its own in DIR, and leaves that of --store alone.
+    """
+    import shlex
+
+    from ontoeval_rdf.cli.output import print_table
+    from ontoeval_rdf.example.demo import run_demo
+    from ontoeval_rdf.report import numbers
+    from ontoeval_rdf.report.standings import standings
+
+    done = run_demo(folder)
+    print_table(
+        ["System", "Found", "Precision (95% interval)", "Pool recall (95% interval)"],
+        [
+            (
+                each.name,
+                each.system.found,
+                numbers.estimate(each.precision),
+                numbers.estimate(each.system.pool_recall),
+            )
+            for each in standings(done.results.systems, done.results.comparisons)
+        ],
+    )
+    print(f"\nThe report is {done.report}")
+    log.info(f"To look around: ontoeval-rdf --store {shlex.quote(str(done.store))} status")

@@ -1,0 +1,123 @@
+"""A whole evaluation on the example, step by step as a user would run it."""
+
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from ontoeval_rdf.errors import InputError, UsageError
+from ontoeval_rdf.evaluation.baseline import add_baseline
+from ontoeval_rdf.evaluation.estimates import evaluate
+from ontoeval_rdf.evaluation.handle import Evaluation, open_evaluation
+from ontoeval_rdf.evaluation.judging import judge_by_reference
+from ontoeval_rdf.evaluation.loading import load_alignments, load_thesaurus
+from ontoeval_rdf.evaluation.recall.gold import answer_from_reference
+from ontoeval_rdf.evaluation.recall.sampling import draw_recall_sample
+from ontoeval_rdf.evaluation.results import Results
+from ontoeval_rdf.evaluation.rules import apply_taxonomical_rule
+from ontoeval_rdf.evaluation.sampling import draw_sample
+from ontoeval_rdf.evaluation.strata import stratify
+from ontoeval_rdf.example.inputs import input_files
+from ontoeval_rdf.example.thesauri import BASE
+from ontoeval_rdf.formats.files import write_text
+from ontoeval_rdf.report.outline import EXAMPLE_NOTICE
+from ontoeval_rdf.report.output import write_report
+
+log = logging.getLogger(__name__)
+
+BUDGET = 300
+RECALL_CONCEPTS = 200
+STRATA = ("taxonomical", f"substances=source:{BASE}farm/substances")
+
+#: A file in the store's folder that tells the demo's store from a user's.
+_MARK = "made-by-demo"
+
+
+@dataclass(frozen=True)
+class Demo:
+    """Where the demo left its files, and what it found."""
+
+    report: Path
+    store: Path
+    inputs: Path
+    results: Results
+
+
+def run_demo(folder: str | Path = "ontoeval-demo") -> Demo:
+    """Evaluate the bundled example, and leave its input files, its store and `report.html` in `folder`.
+
+    A second run keeps the store as it is, with any verdicts given since, and only writes the report again.
+    Nothing that the demo did not make is ever replaced.
+    """
+    report, store, inputs = (Path(folder) / name for name in ("report.html", "ontoeval-store", "inputs"))
+    if report.exists() and not _holds(report, EXAMPLE_NOTICE):
+        raise _in_the_way(report)
+    if (store / _MARK).is_file():
+        log.info(f"{store} holds the demo already, and is kept as it is.")
+    elif store.exists():
+        raise _in_the_way(store)
+    else:
+        _build(store, _write_inputs(inputs))
+    with open_evaluation(store, create=False) as evaluation:
+        results = evaluate(evaluation)
+    write_report(results, report)
+    return Demo(report, store, inputs, results)
+
+
+def _write_inputs(inputs: Path) -> dict[str, Path]:
+    texts = input_files()
+    for name, text in texts.items():
+        if (inputs / name).exists() and not _holds(inputs / name, text):
+            raise _in_the_way(inputs / name)
+    for name, text in texts.items():
+        if not (inputs / name).exists():
+            write_text(inputs / name, text)
+    return {name: inputs / name for name in texts}
+
+
+def _holds(path: Path, text: str) -> bool:
+    try:
+        return text.encode() in path.read_bytes()
+    except OSError:
+        return False
+
+
+def _in_the_way(path: Path) -> UsageError:
+    return UsageError(
+        f"{path} exists, and the demo did not make it. Name another folder: `ontoeval-rdf demo DIR`."
+    )
+
+
+def _build(store: Path, files: dict[str, Path]) -> None:
+    """The store gets its name only when it is complete, so an interrupted run leaves no half of one."""
+    try:
+        with TemporaryDirectory(prefix=".demo-", dir=store.parent) as scratch:
+            draft = Path(scratch) / store.name
+            with open_evaluation(draft) as evaluation:
+                _evaluate(evaluation, files)
+            (draft / _MARK).touch()
+            draft.rename(store)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}. Name another folder.", store) from error
+
+
+def _evaluate(evaluation: Evaluation, files: dict[str, Path]) -> None:
+    log.info("Loading two made-up thesauri, farm and food.")
+    for name in ("farm", "food"):
+        load_thesaurus(evaluation, files[f"{name}.ttl"], name)
+
+    log.info("Adding the lexical baseline and the alignments of five matchers.")
+    add_baseline(evaluation, "farm", "food", "baseline")
+    load_alignments(evaluation, [path for name, path in files.items() if name.startswith("systems/")])
+
+    log.info("Dividing the pool into strata, and applying the taxonomical rule.")
+    stratify(evaluation, STRATA)
+    apply_taxonomical_rule(evaluation, stratum="taxonomical")
+
+    log.info(f"Drawing {BUDGET} correspondences. The reference judges them, where you would.")
+    draw_sample(evaluation, budget=BUDGET)
+    judge_by_reference(evaluation, files["reference.rdf"])
+
+    log.info(f"Drawing {RECALL_CONCEPTS} concepts, to find what the systems missed.")
+    draw_recall_sample(evaluation, RECALL_CONCEPTS)
+    answer_from_reference(evaluation, files["reference.rdf"])
