@@ -4,13 +4,23 @@ from __future__ import annotations
 
 from contextlib import AbstractContextManager
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
 if TYPE_CHECKING:
     from ontoeval_rdf.evaluation.handle import Evaluation
     from ontoeval_rdf.store.remote_address import StoreAddress
+
+
+Replace = Annotated[bool, typer.Option("--replace", help="Replace the one that has this name.")]
+AnyLanguage = Annotated[bool, typer.Option("--any-language", help="Compare labels whatever their languages.")]
+Rewrites = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rewrite", metavar="OLD=NEW", help="Read IRIs that begin with OLD as beginning with NEW. Repeat it."
+    ),
+]
 
 
 class Settings(NamedTuple):
@@ -26,7 +36,8 @@ class Settings(NamedTuple):
     @property
     def location(self) -> str | StoreAddress:
         """The store's folder, or its server with the options that say how to reach it."""
-        from ontoeval_rdf.store.remote_address import StoreAddress, is_url
+        from ontoeval_rdf.sparql.http import is_url
+        from ontoeval_rdf.store.remote_address import StoreAddress
 
         if not is_url(self.store):
             return self.store
@@ -49,9 +60,12 @@ def new_app(description: str | None = None) -> typer.Typer:
     )
 
 
-def opened(context: typer.Context, *, create: bool = False) -> AbstractContextManager[Evaluation]:
+def opened(
+    context: typer.Context, *, create: bool = False, in_memory: bool = False
+) -> AbstractContextManager[Evaluation]:
     """The evaluation that the global options name. Only commands that bring data in may create the store."""
     from ontoeval_rdf.evaluation.handle import open_evaluation
 
     settings: Settings = context.obj
-    return open_evaluation(settings.location, settings.evaluation, language=settings.language, create=create)
+    location = None if in_memory else settings.location
+    return open_evaluation(location, settings.evaluation, language=settings.language, create=create)

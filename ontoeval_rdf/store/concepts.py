@@ -43,11 +43,11 @@ def describe(
     shown = {iri: sorted(found)[:MOST_NARROWER] for iri, found in children.items()}
     facts = _facts_with_ancestors(store, graph, wanted)
     context = {whole for iri in wanted for whole, _ in facts[iri].get(DCTERMS + "isPartOf", ())}
-    facts |= _facts(store, graph, context.union(*shown.values()) - facts.keys())
+    facts |= read_facts(store, graph, context.union(*shown.values()) - facts.keys())
     return {iri: _concept(iri, facts, shown.get(iri, ()), language.lower()) for iri in wanted}
 
 
-def _facts(store: Store, graph: str, iris: Iterable[str]) -> dict[str, Facts]:
+def read_facts(store: Store, graph: str, iris: Iterable[str]) -> dict[str, Facts]:
     facts: dict[str, dict[str, list[tuple[str, str]]]] = {iri: defaultdict(list) for iri in iris}
     for iri, predicate, value, language in select_for(
         store, "internal/thesaurus/facts", [graph], "concept", facts
@@ -60,7 +60,7 @@ def _facts_with_ancestors(store: Store, graph: str, iris: Iterable[str]) -> dict
     facts: dict[str, Facts] = {}
     level = set(iris)
     while level:
-        facts |= _facts(store, graph, level)
+        facts |= read_facts(store, graph, level)
         level = {parent for iri in level for parent in _parents(facts[iri])} - facts.keys()
     return facts
 

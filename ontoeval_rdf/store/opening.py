@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from ontoeval_rdf.errors import StoreError, UsageError
+from ontoeval_rdf.sparql.http import is_url
 from ontoeval_rdf.store import versions
 from ontoeval_rdf.store.embedded import EmbeddedStore
 from ontoeval_rdf.store.graphs import sweep
 from ontoeval_rdf.store.protocol import Store
-from ontoeval_rdf.store.remote_address import StoreAddress, is_url
+from ontoeval_rdf.store.remote_address import StoreAddress
 
 Location = str | Path | StoreAddress | None
 
@@ -30,6 +31,11 @@ def open_store(location: Location, *, create: bool) -> Store:
         store.close()
         raise
     return store
+
+
+def store_exists(location: str | Path | StoreAddress) -> bool:
+    """False only for a folder that holds no store."""
+    return isinstance(location, StoreAddress) or is_url(location) or (Path(location) / DATABASE).is_dir()
 
 
 def _connect(location: Location, create: bool) -> Store:

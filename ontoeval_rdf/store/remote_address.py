@@ -2,9 +2,10 @@
 
 import os
 from dataclasses import dataclass, field, fields, replace
-from urllib.parse import unquote, urlsplit
+from urllib.parse import urlsplit
 
 from ontoeval_rdf.errors import UsageError
+from ontoeval_rdf.sparql.http import without_credentials
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class StoreAddress:
         # Credentials leave the URLs at once, so that no message can show them.
         for name in ("url", "update_url", "graph_url"):
             if url := getattr(self, name):
-                bare, user, password = _without_credentials(url)
+                bare, user, password = without_credentials(url)
                 object.__setattr__(self, name, bare)
                 object.__setattr__(self, "user", self.user or user)
                 object.__setattr__(self, "password", self.password or password)
@@ -43,10 +44,6 @@ class StoreAddress:
         return replace(
             self, **{name: os.environ.get(f"ONTOEVAL_STORE_{name.upper()}", "") for name in missing}
         )
-
-
-def is_url(location: object) -> bool:
-    return isinstance(location, str) and location.lower().startswith(("http://", "https://"))
 
 
 def query_urls(url: str) -> list[str]:
@@ -93,18 +90,3 @@ def _below(url: str, name: str) -> str:
 def _beside(url: str, name: str) -> str:
     parts = urlsplit(url)
     return parts._replace(path=f"{parts.path.rstrip('/').rpartition('/')[0]}/{name}").geturl()
-
-
-def _without_credentials(url: str) -> tuple[str, str, str]:
-    try:
-        parts = urlsplit(url)
-        usable = is_url(url) and parts.hostname and parts.port != 0 and "@" not in parts.path + parts.fragment
-    except ValueError:
-        usable = False
-    if not usable:
-        raise UsageError(
-            "the store's address is not a valid http:// or https:// URL. If it holds a password, "
-            "put that in ONTOEVAL_STORE_PASSWORD."
-        )
-    bare = parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
-    return bare, unquote(parts.username or ""), unquote(parts.password or "")

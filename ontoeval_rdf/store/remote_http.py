@@ -1,12 +1,12 @@
 """POST requests to an outside store, signed as it asks."""
 
 import threading
-from base64 import b64encode
 from http.client import HTTPException
 from urllib import request as urllib
 from urllib.parse import urlsplit
 
 from ontoeval_rdf.errors import StoreError
+from ontoeval_rdf.sparql.http import basic_authorization, opener_for
 from ontoeval_rdf.sparql.replies import Reply
 from ontoeval_rdf.store.remote_address import StoreAddress
 
@@ -15,21 +15,14 @@ PATIENCE = 900
 
 
 class Connection:
-    """Sends requests from any thread. It follows no redirect, which would lose the body or leak the credentials."""
+    """Any thread may send. The server's first challenge says how to sign, and is answered from then on."""
 
     def __init__(self, address: StoreAddress) -> None:
         self._address = address
-        self._opener = urllib.OpenerDirector()
-        self._opener.add_handler(urllib.HTTPHandler())
-        urls = [urlsplit(url) for url in (address.url, address.update_url, address.graph_url) if url]
-        if any(
-            url.hostname not in ("127.0.0.1", "::1", "localhost") or url.scheme == "https" for url in urls
-        ):
-            self._opener.add_handler(urllib.HTTPSHandler())
-            self._opener.add_handler(urllib.ProxyHandler())
+        urls = [url for url in (address.url, address.update_url, address.graph_url) if url]
         passwords = urllib.HTTPPasswordMgrWithDefaultRealm()
         for url in urls:
-            passwords.add_password(None, url.netloc, address.user or "", address.password or "")
+            passwords.add_password(None, urlsplit(url).netloc, address.user or "", address.password or "")
         self._digest = urllib.HTTPDigestAuthHandler(passwords)
         self._lock = threading.Lock()
         self._challenge: str | None = None
@@ -48,7 +41,7 @@ class Connection:
         try:
             if authorization := self._authorization(request):
                 request.add_header("Authorization", authorization)
-            with self._opener.open(request, timeout=PATIENCE) as response:
+            with opener_for(request.full_url).open(request, timeout=PATIENCE) as response:
                 return Reply(request.full_url, response.status, response.headers, response.read())
         except (OSError, HTTPException, ValueError) as error:
             raise StoreError(
@@ -63,7 +56,7 @@ class Connection:
         if challenge is None:
             return None
         if challenge == "Basic":
-            return "Basic " + b64encode(f"{address.user}:{address.password or ''}".encode()).decode()
+            return basic_authorization(address.user or "", address.password or "")
         parameters = urllib.parse_keqv_list(
             list(filter(None, urllib.parse_http_list(challenge[len("digest ") :])))
         )
