@@ -6,11 +6,40 @@ from typing import Annotated
 
 import typer
 
-from ontoeval_rdf.cli import index
+from ontoeval_rdf.cli import (
+    demo,
+    export,
+    fetch,
+    index,
+    judge,
+    load,
+    query,
+    report,
+    sample,
+    score,
+    setup,
+    simulate,
+    status,
+)
 from ontoeval_rdf.cli.options import Settings, new_app
 from ontoeval_rdf.errors import OntoevalError
 
 app = new_app("Evaluate thesaurus alignments from a few hundred judgements, with error bars that hold.")
+app.add_typer(demo.app)
+app.add_typer(status.app)
+app.add_typer(load.app, name="load")
+app.add_typer(fetch.app)
+app.add_typer(load.remove, name="remove")
+app.add_typer(setup.app)
+app.add_typer(sample.app)
+app.add_typer(judge.app, name="judge")
+app.add_typer(judge.retraction)
+app.add_typer(report.app)
+app.add_typer(query.app)
+app.add_typer(export.app, name="export")
+app.add_typer(export.restoring)
+app.add_typer(score.app)
+app.add_typer(simulate.app)
 app.add_typer(index.app, name="index")
 
 
@@ -44,3 +73,6 @@ def main() -> None:
         app()
     except OntoevalError as error:
         sys.exit(f"error: {error}")
+    except SystemExit as ending:
+        # typer exits 2 on a wrong option, which is bad input like any other.
+        sys.exit(1 if ending.code == 2 else ending.code)

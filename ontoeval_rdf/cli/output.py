@@ -3,10 +3,17 @@
 import json
 import sys
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False))
+    print(json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False, default=datetime.isoformat))
+
+
+def print_notes(notes: Iterable[str]) -> None:
+    """What was merged, repaired or left out, on standard error under the result that it belongs to."""
+    for note in notes:
+        print(f"  {printable(note)}", file=sys.stderr)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
@@ -22,11 +29,11 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
         numeric = bool(body) and all(isinstance(row[column], int | float) for row in body)
         table.add_column(Text(title), justify="right" if numeric else "left", overflow="fold")
     for row in body:
-        table.add_row(*(Text(_printable(cell)) for cell in row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     Console(width=None if sys.stdout.isatty() else 100_000, highlight=False).print(table)
 
 
-def _printable(cell: object) -> str:
+def printable(cell: object) -> str:
     if isinstance(cell, float):
         return f"{cell:.4f}"
     return "".join(char if char.isprintable() else " " for char in ("" if cell is None else str(cell)))

@@ -11,17 +11,15 @@ from ontoeval_rdf.evaluation.batches import Batch, append, withdrawn
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.state import State
 from ontoeval_rdf.evaluation.verdicts import Verdicts
-from ontoeval_rdf.formats.judgement_rdf import judgement_triples
-from ontoeval_rdf.model import Correspondence, Judgement, Role, Verdict
+from ontoeval_rdf.formats.judgement_rdf import ROLE_IRIS, VERDICT_IRIS, judgement_triples
+from ontoeval_rdf.model import Correspondence, Judgement
 from ontoeval_rdf.store.graphs import JUDGEMENTS_GRAPH
 from ontoeval_rdf.store.protocol import Store
 from ontoeval_rdf.store.queries import query_text
 from ontoeval_rdf.store.records import instance
-from ontoeval_rdf.vocab import OE
 
-VERDICT_IRI = {verdict: OE + verdict.capitalize() for verdict in Verdict}
-_VERDICT = {iri: verdict for verdict, iri in VERDICT_IRI.items()}
-_ROLE = {OE + role.capitalize(): role for role in Role}
+_VERDICT = {iri: verdict for verdict, iri in VERDICT_IRIS.items()}
+_ROLE = {iri: role for role, iri in ROLE_IRIS.items()}
 
 
 def read_journal(store: Store, *, with_withdrawn: bool = False) -> list[Judgement]:
@@ -30,11 +28,12 @@ def read_journal(store: Store, *, with_withdrawn: bool = False) -> list[Judgemen
     def rows(name: str) -> list[list[str]]:
         return store.select(query_text(f"internal/judgements/{name}"), [JUDGEMENTS_GRAPH])
 
+    def by_subject(name: str) -> dict[str, str]:
+        return {row[0]: row[1] for row in rows(name)}
+
     # The judgements first: whatever is added meanwhile, the later answers then cover them all.
     given = rows("judgements")
-    labels = {iri: text for iri, text in rows("judge-names")}
-    comments = {iri: text for iri, text in rows("comments")}
-    better = {iri: relation for iri, relation in rows("better-relations")}
+    labels, comments, better = map(by_subject, ("judge-names", "comments", "better-relations"))
     gone = set() if with_withdrawn else withdrawn(store)
     return [
         Judgement(

@@ -58,7 +58,7 @@ class SystemResult:
 
 @dataclass(frozen=True)
 class Comparison:
-    """The precision of `a` less that of `b`. `significant` is corrected for the number of pairs (Holm).
+    """The precision of `a` less that of `b`. `p_value` and `significant` are corrected for the number of pairs (Holm).
 
     Under the paper's method it is its test (3) or (4), uncorrected, and there is no p-value.
     """

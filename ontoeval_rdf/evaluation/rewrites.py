@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from os.path import commonprefix
+from itertools import takewhile
 
 from pyoxigraph import NamedNode
 
@@ -81,7 +81,8 @@ def _ending(iri: str) -> str:
 
 
 def _beginnings(old: str, new: str) -> tuple[str, str]:
-    shared = len(commonprefix([local_name(old)[::-1], local_name(new)[::-1]]))
+    from_the_end = zip(reversed(local_name(old)), reversed(local_name(new)), strict=False)
+    shared = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], from_the_end))
     return old.rstrip("/#")[: -shared or None], new.rstrip("/#")[: -shared or None]
 
 

@@ -90,19 +90,37 @@ class Sides:
             )
         return moved | {old: new for old, new in turned.items() if new}
 
-    def mismatches(
-        self, correspondences: Collection[Correspondence]
-    ) -> Iterator[tuple[str, set[str], str | None]]:
-        """Each side on which under half of the IRIs are known: its name, the unknown, and a rewrite to try."""
+    def mismatches(self, correspondences: Collection[Correspondence]) -> Iterator[tuple[str, set[str], int]]:
+        """Each side on which under half of the concepts are known: its name, the unknown ones, and the total."""
         theirs = Sides.of(correspondences)
-        everything = {*self.sources, *self.targets}
         for side, iris, known in (
             ("source", theirs.sources, self.sources),
             ("target", theirs.targets, self.targets),
         ):
-            unknown = set(iris) - everything
+            unknown = {iri for iri in iris if iri not in self.sources and iri not in self.targets}
             if known and len(unknown) * 2 > len(iris):
-                yield side, unknown, likely_rewrite(unknown, known) or likely_rewrite(unknown, everything)
+                yield side, unknown, len(iris)
+
+    def rewrite_for(self, unknown: Collection[str]) -> str | None:
+        return likely_rewrite(unknown, [*self.sources, *self.targets])
+
+    def remedy(self, unknown: Collection[str]) -> str:
+        """Why these IRIs are probably unknown, and what to do."""
+        if rewrite := self.rewrite_for(unknown):
+            return f"The IRIs seem to be spelled differently: try --rewrite {rewrite}"
+        return "The IRIs may be of another thesaurus, or spelled differently: see --evaluation and --rewrite."
+
+    def diagnosis(self, correspondences: Collection[Correspondence]) -> str:
+        """Why none of these correspondences is among ours, and what to do."""
+        remedies = [
+            self.remedy(unknown)
+            for _, unknown, _ in self.mismatches(correspondences)
+            if self.foreign(unknown)
+        ]
+        return (
+            " ".join(dict.fromkeys(remedies))
+            or "Check that it links the same two thesauri, by the same relations."
+        )
 
     def foreign(self, iris: Iterable[str]) -> bool:
         """Whether all these IRIs are in namespaces that neither side uses."""

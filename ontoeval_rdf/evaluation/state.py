@@ -64,7 +64,7 @@ class StoredSample:
     version: int
     seed: int
     design: str
-    #: The size asked for, in the words of `sample`: "budget 300", "margin 0.02", "rest=650".
+    #: The size that was asked for, as JSON: {"budget": 300}.
     request: str
     size: int
     margin: float | None

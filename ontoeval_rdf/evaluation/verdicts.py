@@ -88,3 +88,8 @@ class Verdicts:
         """The judgements that carry its effective verdict: the place to look for a better relation or a comment."""
         latest = self.latest(correspondence)
         return deciding(latest)[1] if latest else []
+
+    def given_otherwise(self, correspondence: Correspondence) -> list[str]:
+        """The IRIs of its judgements that were given in another spelling or in the other direction."""
+        history = self._history.get(self.key(correspondence), ())
+        return [each.iri for each in history if each.iri and each.correspondence != correspondence]

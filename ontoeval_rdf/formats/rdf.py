@@ -22,10 +22,11 @@ _ALL_BUT_BRACKETS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL
 _POSITION = re.compile(r"^Parser error (?:at|between) line [^:]*: ")
 
 
-def quads_of(content: Content) -> Iterator[Quad]:
+def quads_of(content: Content, *, strict: bool = False) -> Iterator[Quad]:
     """The statements of an RDF file, in its order.
 
-    IRIs and language tags come as written, so that one bad IRI does not cost the file: the caller checks them.
+    Unless `strict`, IRIs and language tags come as written, so that one bad IRI does not cost the file:
+    the caller checks them.
     """
     syntax = rdf_syntax(content)
     if syntax is None:
@@ -41,7 +42,7 @@ def quads_of(content: Content) -> Iterator[Quad]:
         chunks = _few_triple_terms(content)
     stream = io.BufferedReader(ChunkStream(chunks), HEAD_BYTES)
     try:
-        yield from parse(stream, syntax, lenient=True, rename_blank_nodes=True)
+        yield from parse(stream, syntax, lenient=not strict, rename_blank_nodes=True)
     except SyntaxError as error:
         place = (
             f"line {error.lineno}"

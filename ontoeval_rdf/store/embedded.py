@@ -4,8 +4,9 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import pyoxigraph as ox
 
@@ -13,10 +14,8 @@ from ontoeval_rdf.errors import InputError, StoreError
 from ontoeval_rdf.store.protocol import Answer, Pattern, Solutions, removal_update
 from ontoeval_rdf.store.sparql_text import has_own_dataset
 
-#: Below this many triples a transaction is quicker than the bulk loader, which writes whole new files.
-SMALL_GRAPH = 2_000
-#: The bulk loader holds what it is given in memory, at about 1.5 kB a triple.
-TRIPLES_PER_LOAD = 500_000
+#: Below this size a transaction is quicker than the bulk loader, which writes whole new files.
+SMALL_GRAPH_BYTES = 400_000
 
 
 class EmbeddedStore:
@@ -66,12 +65,14 @@ class EmbeddedStore:
 
     def load(self, graph: str, lines: Iterable[str]) -> None:
         remaining = iter(lines)
-        first = list(islice(remaining, SMALL_GRAPH))
-        load = self.database.load if len(first) < SMALL_GRAPH else self.database.bulk_load
-        remaining = chain(first, remaining)
-        while text := "".join(islice(remaining, TRIPLES_PER_LOAD)):
-            with self._failures():
-                load(text, ox.RdfFormat.N_TRIPLES, to_graph=ox.NamedNode(graph))
+        # One call to the loader, since each call gives blank nodes new names; and from a file, so that whatever
+        # goes wrong in making the lines does so before anything is stored.
+        with self._failures(), TemporaryFile(dir=self.folder and self.folder.parent) as file:
+            while text := "".join(islice(remaining, 10_000)):
+                file.write(text.encode())
+            load = self.database.load if file.tell() < SMALL_GRAPH_BYTES else self.database.bulk_load
+            file.seek(0)
+            load(file, ox.RdfFormat.N_TRIPLES, to_graph=ox.NamedNode(graph))
 
     def triples(self, graph: str) -> Iterator[ox.Triple]:
         with self._failures():

@@ -7,6 +7,7 @@ leaves the old state or the new, and at most a graph that nothing points to.
 
 from collections.abc import Iterable
 from contextlib import suppress
+from urllib.parse import unquote
 from uuid import uuid4
 
 from ontoeval_rdf.errors import StoreError
@@ -24,6 +25,10 @@ _STATE = instance("graph", "state", "").value
 def evaluation_graph(evaluation: str, part: str) -> str:
     """The graph with a fixed name that holds one part of an evaluation: "state", "verdicts", "recall"..."""
     return instance("graph", part, evaluation).value
+
+
+def evaluation_names(store: Store) -> list[str]:
+    return sorted(unquote(graph.removeprefix(_STATE)) for graph in store.graphs() if graph.startswith(_STATE))
 
 
 def is_data_graph(graph: str) -> bool:
@@ -48,9 +53,14 @@ def discard(store: Store, graphs: Iterable[str]) -> None:
             store.drop(graph)
 
 
-def sweep(store: Store) -> None:
-    """Drop what interrupted commands left behind. Only for a process that has the store to itself."""
-    graphs = store.graphs()
+def graphs_in_use(store: Store) -> list[str]:
+    """The graphs with fixed names, and the data graphs that they point to."""
+    graphs = sorted(store.graphs())
     pointing = [graph for graph in graphs if graph == CATALOGUE_GRAPH or graph.startswith(_STATE)]
     used = {value for graph in pointing for value in Records(store, graph).mentions()}
-    discard(store, [graph for graph in graphs if is_data_graph(graph) and graph not in used])
+    return [graph for graph in graphs if not is_data_graph(graph) or graph in used]
+
+
+def sweep(store: Store) -> None:
+    """Drop what interrupted commands left behind. Only for a process that has the store to itself."""
+    discard(store, set(store.graphs()).difference(graphs_in_use(store)))

@@ -12,11 +12,17 @@ from ontoeval_rdf.store.protocol import Store
 #: Virtuoso takes 500 terms in one VALUES block and fails on 5,000.
 VALUES_PER_QUERY = 400
 
+_SLOT = re.compile(r"VALUES \?(\w+) \{ UNDEF \}")
+
 
 @cache
 def query_text(name: str) -> str:
     """The text of `queries/<name>.rq`."""
     return (bundled("queries") / f"{name}.rq").read_text(encoding="utf-8")
+
+
+def parameters_of(query: str) -> list[str]:
+    return list(dict.fromkeys(_SLOT.findall(query)))
 
 
 def bind(query: str, **parameters: Iterable[NamedNode | Literal]) -> str:
@@ -26,10 +32,9 @@ def bind(query: str, **parameters: Iterable[NamedNode | Literal]) -> str:
     'SELECT * { VALUES ?judge { "A \\\\"B\\\\"" } }'
     """
     terms = {name: " ".join(map(str, values)) for name, values in parameters.items()}
-    slot = re.compile(r"VALUES \?(\w+) \{ UNDEF \}")
-    if unknown := terms.keys() - set(slot.findall(query)):
+    if unknown := terms.keys() - parameters_of(query):
         raise KeyError(f"the query has no parameter {sorted(unknown)}")
-    return slot.sub(lambda match: f"VALUES ?{match[1]} {{ {terms.get(match[1], 'UNDEF')} }}", query)
+    return _SLOT.sub(lambda match: f"VALUES ?{match[1]} {{ {terms.get(match[1], 'UNDEF')} }}", query)
 
 
 def select_for(

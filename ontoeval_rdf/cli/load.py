@@ -1,0 +1,130 @@
+"""`load` and `remove`: bringing data in and taking it out."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ontoeval_rdf.cli.options import Replace, Rewrites, new_app, opened
+
+if TYPE_CHECKING:
+    from ontoeval_rdf.evaluation.loading import Loaded
+
+app = new_app("Load thesauri, alignments, judgements or scores.")
+remove = new_app("Take out an alignment, a thesaurus or scores. Judgements always stay.")
+
+Files = Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=False)]
+File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
+Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
+
+
+def print_loaded(loaded: Loaded, things: str) -> None:
+    from ontoeval_rdf.cli.output import print_notes
+
+    print(f"{loaded.name}: {loaded.size:,} {things}", flush=True)
+    print_notes(loaded.notes)
+
+
+@app.command()
+def thesaurus(
+    context: typer.Context,
+    files: Files,
+    name: Annotated[str, typer.Option("--name", metavar="NAME", help="What to call it.")],
+    full: Annotated[
+        bool, typer.Option("--full", help="Keep every triple, not only those that are used.")
+    ] = False,
+    replace: Replace = False,
+) -> None:
+    """Load one thesaurus from SKOS, SKOS-XL or OWL files, in any RDF syntax, gzipped or zipped too."""
+    from ontoeval_rdf.evaluation.loading import load_thesaurus
+
+    with opened(context, create=True) as evaluation:
+        print_loaded(load_thesaurus(evaluation, files, name, full=full, replace=replace), "concepts")
+
+
+@app.command()
+def alignment(
+    context: typer.Context,
+    files: Files,
+    name: Annotated[
+        str | None,
+        typer.Option("--name", metavar="NAME", help="Load all files as one alignment of this name."),
+    ] = None,
+    replace: Replace = False,
+    rewrite: Rewrites = None,
+) -> None:
+    """Load alignments, each named after its file: Alignment XML, SSSOM, SKOS mappings or a table."""
+    from ontoeval_rdf.evaluation.loading import load_alignments
+
+    with opened(context, create=True) as evaluation:
+        for loaded in load_alignments(evaluation, files, name=name, replace=replace, rewrites=rewrite or ()):
+            print_loaded(loaded, "correspondences")
+
+
+@app.command()
+def judgements(
+    context: typer.Context,
+    file: File,
+    judge: Annotated[
+        str | None,
+        typer.Option("--judge", metavar="NAME", help="Who gave the verdicts, where the file names nobody."),
+    ] = None,
+    adjudicate: Annotated[
+        bool, typer.Option("--adjudicate", help="These verdicts overrule those of others.")
+    ] = False,
+    rewrite: Rewrites = None,
+) -> None:
+    """Load verdicts from a filled sheet, SSSOM or RDF. Loading a file twice adds nothing."""
+    from ontoeval_rdf.cli.judge import print_judged
+    from ontoeval_rdf.evaluation.judging import load_judgements
+
+    with opened(context, create=True) as evaluation:
+        print_judged(
+            load_judgements(evaluation, file, judge=judge, adjudicate=adjudicate, rewrites=rewrite or ())
+        )
+
+
+@app.command()
+def scores(
+    context: typer.Context,
+    file: File,
+    name: Annotated[str | None, typer.Option("--name", metavar="NAME", help="By default the file's.")] = None,
+    replace: Replace = False,
+) -> None:
+    """Load a score per correspondence from any tool, as one more predictor. A good one narrows the intervals."""
+    from ontoeval_rdf.evaluation.scores import load_scores
+
+    with opened(context) as evaluation:
+        print_loaded(load_scores(evaluation, file, name=name, replace=replace), "scores")
+
+
+@remove.command("alignment")
+def remove_an_alignment(context: typer.Context, name: Name) -> None:
+    """Take an alignment out of the evaluation."""
+    from ontoeval_rdf.evaluation.loading import remove_alignment
+
+    with opened(context) as evaluation:
+        remove_alignment(evaluation, name)
+    print(f"Removed {name}. Its judgements are kept.")
+
+
+@remove.command("thesaurus")
+def remove_a_thesaurus(context: typer.Context, name: Name) -> None:
+    """Delete a thesaurus from the store, for all its evaluations."""
+    from ontoeval_rdf.evaluation.loading import remove_thesaurus
+
+    with opened(context) as evaluation:
+        remove_thesaurus(evaluation, name)
+    print(f"Removed {name}.")
+
+
+@remove.command("scores")
+def remove_some_scores(context: typer.Context, name: Name) -> None:
+    """Stop using a set of scores."""
+    from ontoeval_rdf.evaluation.scores import remove_scores
+
+    with opened(context) as evaluation:
+        remove_scores(evaluation, name)
+    print(f"Removed {name}.")

@@ -1,0 +1,81 @@
+"""`status`: what is there, and the next command to run."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from ontoeval_rdf.cli.options import TableOrJson, new_app, opened
+
+if TYPE_CHECKING:
+    from ontoeval_rdf.evaluation.status import Progress, Status
+
+app = new_app()
+
+LATEST_BATCHES = 5
+
+
+@app.command()
+def status(
+    context: typer.Context,
+    format: Annotated[TableOrJson, typer.Option(case_sensitive=False)] = TableOrJson.TABLE,
+) -> None:
+    """Show what the evaluation holds, and the next command to run."""
+    from dataclasses import asdict
+
+    from ontoeval_rdf.cli.output import print_json, printable
+    from ontoeval_rdf.evaluation.status import status_of
+    from ontoeval_rdf.store.opening import store_exists
+
+    # Where there is no store yet, an empty one in memory says how to begin.
+    with opened(context, in_memory=not store_exists(context.obj.location)) as evaluation:
+        found = status_of(evaluation)
+    if format is TableOrJson.JSON:
+        print_json(asdict(found))
+        return
+    for heading, text in _lines(found):
+        print(f"{heading:<12} {printable(text)}")
+
+
+def _lines(found: Status) -> Iterator[tuple[str, str]]:
+    others = f" (the store also has: {', '.join(found.other_evaluations)})" if found.other_evaluations else ""
+    yield "Evaluation", found.evaluation + others
+    yield "Thesauri", _sizes(found.thesauri)
+    if found.source or found.target:
+        yield "Direction", f"from {found.source or '(none)'} to {found.target or '(none)'}"
+    yield from (("Rewrite", rewrite) for rewrite in found.rewrites)
+    yield "Alignments", _sizes(found.alignments)
+    if found.scores:
+        yield "Scores", _sizes(found.scores)
+    if found.alignments:
+        yield "Pool", f"{found.pool:,} correspondences, {found.judged:,} judged"
+        yield "Strata", _sizes(found.strata)
+    if found.accepted_by_rule:
+        yield "Rule", f"accepts {found.accepted_by_rule:,}"
+    if found.sample:
+        yield from _sample_lines(found.sample)
+    for batch in found.batches[-LATEST_BATCHES:]:
+        yield (
+            "Batch",
+            f"{batch.id}  {batch.started:%Y-%m-%d %H:%M}  {batch.description}{' (withdrawn)' * batch.withdrawn}",
+        )
+    yield from (("Warning", warning) for warning in found.warnings)
+    yield "Next", f"ontoeval-rdf {found.next}"
+
+
+def _sample_lines(sample: Progress) -> Iterator[tuple[str, str]]:
+    yield (
+        "Sample",
+        f"version {sample.version}, seed {sample.seed}: {sample.judged:,} of {sample.size:,} judged",
+    )
+    if sample.margin is not None:
+        yield "Margin", f"±{sample.margin:.3f} for the widest system"
+    if sample.more_needed is not None:
+        outlook = f"needs about {sample.more_needed:,} more judgements" if sample.more_needed else "is met"
+        yield "Target", f"±{sample.target_margin:g} {outlook}"
+
+
+def _sizes(sizes: Mapping[str, int]) -> str:
+    return ", ".join(f"{name} ({size:,})" for name, size in sizes.items()) or "none"
