@@ -14,12 +14,15 @@ from ontoeval_rdf.cli import (
     judge,
     load,
     query,
+    recall,
     report,
     sample,
     score,
+    serve,
     setup,
     simulate,
     status,
+    trials,
 )
 from ontoeval_rdf.cli.options import Settings, new_app
 from ontoeval_rdf.errors import OntoevalError
@@ -36,10 +39,13 @@ app.add_typer(judge.app, name="judge")
 app.add_typer(judge.retraction)
 app.add_typer(report.app)
 app.add_typer(query.app)
+app.add_typer(serve.app)
 app.add_typer(export.app, name="export")
 app.add_typer(export.restoring)
 app.add_typer(score.app)
 app.add_typer(simulate.app)
+app.add_typer(recall.app, name="recall")
+app.add_typer(trials.app, name="trials")
 app.add_typer(index.app, name="index")
 
 

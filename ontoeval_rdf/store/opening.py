@@ -62,4 +62,11 @@ def _open_folder(folder: Path, create: bool) -> Store:
         raise StoreError(
             f"cannot make a store in {folder}: {error.strerror}. Choose another --store."
         ) from error
-    return EmbeddedStore(database)
+    try:
+        return EmbeddedStore(database)
+    except StoreError:
+        from ontoeval_rdf.store.served import served_store
+
+        if served := served_store(database):
+            return served
+        raise

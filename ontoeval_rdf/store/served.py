@@ -1,0 +1,94 @@
+"""How commands find the `serve` that holds a store, and work through it.
+
+`serve` announces a loopback port and a token in a file that only its user can read. The file outlives a SIGKILL, and
+anybody may then take the port. So a command looks at the file only if the database is locked, and sends the token
+only after the other side has shown that it knows it already.
+"""
+
+import hmac
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, field
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+
+from ontoeval_rdf.store.protocol import Answer, Store
+from ontoeval_rdf.store.remote import RemoteStore
+from ontoeval_rdf.store.remote_address import StoreAddress
+from ontoeval_rdf.store.tokens import ACCESS, access_folder, new_token, write_private
+
+ANNOUNCEMENT = "serve.json"
+DEFAULT_URL = "http://127.0.0.1:8000"
+PROOF_SECONDS = 30
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """`url` is where people go. `port` and `token` are for commands, and last for one run of `serve`."""
+
+    url: str
+    evaluation: str
+    port: int
+    token: str = field(default_factory=new_token, repr=False)
+
+    def proof(self, challenge: str) -> str:
+        return hmac.new(self.token.encode(), challenge.encode(errors="replace"), "sha256").hexdigest()
+
+
+class ServedStore(RemoteStore):
+    """The database in `folder`, through the `serve` that holds it."""
+
+    def __init__(self, folder: Path, announcement: Announcement) -> None:
+        base = f"http://127.0.0.1:{announcement.port}"
+        address = StoreAddress(f"{base}/query", f"{base}/update", f"{base}/store", token=announcement.token)
+        super().__init__(address, uncapped=True)
+        self.folder = folder
+        self.announcement = announcement
+        self._guarded = StoreAddress(f"{base}/guarded/query", token=announcement.token)
+
+    def query(self, query: str, graphs: Sequence[str]) -> Answer:
+        """A user's query goes to a route of its own, which runs it outside the server's process."""
+        return RemoteStore(self._guarded, uncapped=True).query(query, graphs)
+
+
+def served_store(database: Path) -> ServedStore | None:
+    """The store behind the `serve` that holds this database, if one does."""
+    announcement = _read(database.parent / ACCESS)
+    return ServedStore(database, announcement) if announcement and _is_genuine(announcement) else None
+
+
+@contextmanager
+def announced(store: Store, announcement: Announcement) -> Iterator[None]:
+    folder = access_folder(store)
+    write_private(folder / ANNOUNCEMENT, asdict(announcement))
+    try:
+        yield
+    finally:
+        if _read(folder) == announcement:
+            (folder / ANNOUNCEMENT).unlink(missing_ok=True)
+
+
+def personal_link(store: Store, token: str, *, url: str | None = None) -> str:
+    """The link that signs a token's holder in: at `url`, else where `serve` runs, else where it runs by default."""
+    announcement = _read(access_folder(store))
+    base = url or (announcement.url if announcement else DEFAULT_URL)
+    return f"{base.rstrip('/')}/join/{token}"
+
+
+def _read(folder: Path) -> Announcement | None:
+    try:
+        return Announcement(**json.loads((folder / ANNOUNCEMENT).read_bytes()))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def _is_genuine(announcement: Announcement) -> bool:
+    challenge = new_token()
+    expected = announcement.proof(challenge).encode()
+    try:
+        with closing(HTTPConnection("127.0.0.1", announcement.port, timeout=PROOF_SECONDS)) as connection:
+            connection.request("GET", f"/proof/{challenge}")
+            return hmac.compare_digest(connection.getresponse().read(len(expected)), expected)
+    except (OSError, HTTPException):
+        return False
