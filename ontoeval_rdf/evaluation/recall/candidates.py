@@ -1,0 +1,50 @@
+"""What to show a judge beside a concept: the pool's proposals, and concepts with similar labels."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from ontoeval_rdf.evaluation.recall.answers import Key
+from ontoeval_rdf.evaluation.recall.thesauri import OTHER, SIDES, Side, Thesauri
+from ontoeval_rdf.formats.worksheets import Candidate, WorksheetItem
+from ontoeval_rdf.model import Concept, local_name
+from ontoeval_rdf.vocab import EXACT_MATCH, INVERSE_RELATION
+
+
+def with_candidates(
+    thesauri: Thesauri, wanted: Sequence[tuple[int, Key]], searched: int
+) -> list[WorksheetItem]:
+    """Numbered concepts with their candidates, the most similar labels first."""
+    items: dict[Key, tuple[Concept, tuple[Candidate, ...]]] = {}
+    for side in SIDES:
+        concepts = thesauri.describe(side, (iri for _, (own, iri) in wanted if own == side))
+        proposed = _proposed(thesauri, side, concepts)
+        links = {
+            iri: _links(thesauri, side, concept, proposed[iri], searched) for iri, concept in concepts.items()
+        }
+        others = thesauri.describe(OTHER[side], (other for own in links.values() for _, other in own))
+        for iri, own in links.items():
+            items[side, iri] = (
+                concepts[iri],
+                tuple(Candidate(others[other], relation) for relation, other in own),
+            )
+    return [WorksheetItem(number, key[0], *items[key]) for number, key in wanted]
+
+
+def _proposed(thesauri: Thesauri, side: Side, iris: Iterable[str]) -> dict[str, set[tuple[str, str]]]:
+    """The pool's (relation, IRI) for each concept, read from that concept."""
+    proposed: dict[str, set[tuple[str, str]]] = defaultdict(set)
+    for concept, relation, other in thesauri.proposed(side, iris):
+        proposed[concept].add(
+            (relation if side == "source" else INVERSE_RELATION.get(relation, relation), other)
+        )
+    return proposed
+
+
+def _links(
+    thesauri: Thesauri, side: Side, concept: Concept, proposed: set[tuple[str, str]], searched: int
+) -> list[tuple[str, str]]:
+    texts = [concept.label or local_name(concept.iri), *concept.synonyms]
+    similar = thesauri.labels(OTHER[side]).search(texts, searched) if searched else {}
+    fresh = similar.keys() - {other for _, other in proposed}
+    links = proposed | {(EXACT_MATCH, other) for other in fresh}
+    return sorted(links, key=lambda link: (-similar.get(link[1], 0.0), link[1], link[0]))

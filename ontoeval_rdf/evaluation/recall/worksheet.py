@@ -1,0 +1,186 @@
+"""The judge's work: concepts with their candidates go out, and answers come back."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+from ontoeval_rdf.errors import InputError, UsageError
+from ontoeval_rdf.evaluation.batches import Batch
+from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.recall.answers import (
+    Answer,
+    AnswersAdded,
+    Key,
+    add_answers,
+    effective,
+    read_answers,
+)
+from ontoeval_rdf.evaluation.recall.candidates import with_candidates
+from ontoeval_rdf.evaluation.recall.naming import known_concept, spelt_out
+from ontoeval_rdf.evaluation.recall.plans import chosen, read_plans
+from ontoeval_rdf.evaluation.recall.thesauri import OTHER, SIDES, Side, Thesauri
+from ontoeval_rdf.formats.files import extension
+from ontoeval_rdf.formats.relations import known_relation
+from ontoeval_rdf.formats.tables import Row, quoted
+from ontoeval_rdf.formats.worksheets import FilledItem, WorksheetItem, read_worksheet, write_worksheet
+from ontoeval_rdf.store.catalogue import check_name
+from ontoeval_rdf.store.records import Records
+from ontoeval_rdf.vocab import EXACT_MATCH
+
+log = logging.getLogger(__name__)
+
+
+def worksheet_items(
+    evaluation: Evaluation,
+    *,
+    topic: str | None = None,
+    limit: int | None = None,
+    offset: int = 0,
+    candidates: int = 5,
+    answered: bool = False,
+) -> list[WorksheetItem]:
+    """The concepts not looked at yet, in their order of work; with `answered`, the others too.
+
+    `topic` is one topic's name, or "sample". Each concept comes with all that the pool proposes for it, and
+    with the best `candidates` of a label search. Nothing tells the judge which is which.
+    """
+    thesauri, records = Thesauri(evaluation), Records(evaluation.store, evaluation.graph("recall"))
+    plans = chosen(read_plans(thesauri, records), topic)
+    done = {} if answered else effective(read_answers(thesauri, records))
+    keys = dict.fromkeys(key for plan in plans for _, key in plan.order)
+    wanted = [(number, key) for number, key in enumerate(keys, 1) if key not in done]
+    return with_candidates(thesauri, wanted[offset:][:limit], candidates)
+
+
+def export_worksheet(
+    evaluation: Evaluation,
+    path: str | Path,
+    *,
+    topic: str | None = None,
+    limit: int | None = None,
+    candidates: int = 5,
+    answered: bool = False,
+    judge: str = "",
+    overwrite: bool = False,
+) -> int:
+    """Write `worksheet_items` as CSV, TSV or xlsx, and return how many concepts that is."""
+    if Path(path).exists() and not overwrite:
+        raise InputError("exists, and may hold answers. Choose another name, or pass --overwrite.", path)
+    items = worksheet_items(evaluation, topic=topic, limit=limit, candidates=candidates, answered=answered)
+    if not items:
+        raise UsageError(
+            "every concept has an answer. See `recall show`, or pass --all to go over them again."
+        )
+    write_worksheet(path, items, judge=judge)
+    return len(items)
+
+
+def record_answer(
+    evaluation: Evaluation,
+    concept: str,
+    matches: Iterable[str | tuple[str, str]] = (),
+    *,
+    judge: str,
+    side: Side = "source",
+    no_match: bool = False,
+    unsure: bool = False,
+    comment: str = "",
+    batch: Batch | None = None,
+) -> AnswersAdded:
+    """Record one concept's answer: all its `matches`, or `no_match`, or `unsure`. It is on disk on return.
+
+    A match is an IRI, or (relation, IRI) read from the concept. Pass one `batch` for a whole sitting.
+    """
+    given = [matches] if isinstance(matches, str) else list(matches)
+    if bool(given) + no_match + unsure != 1:
+        raise InputError('give the matches, or "no match", or "unsure": one of the three.')
+    if side not in SIDES:
+        raise InputError(f"{quoted(side)} is not a side. Use source or target.")
+    thesauri = Thesauri(evaluation)
+    pairs = [(EXACT_MATCH, match) if isinstance(match, str) else match for match in given]
+    answer = Answer(
+        side,
+        known_concept(thesauri, side, concept),
+        check_name(judge, "a judge"),
+        frozenset(
+            (_relation(relation), known_concept(thesauri, OTHER[side], iri)) for relation, iri in pairs
+        ),
+        unsure=unsure,
+        comment=comment.strip(),
+    )
+    return add_answers(thesauri, [answer], batch or Batch(f"recall answers by {judge}"))
+
+
+def load_worksheet(evaluation: Evaluation, path: str | Path, *, judge: str | None = None) -> AnswersAdded:
+    """Load the answers in a worksheet, all or none. A concept without one stays open: it is not "no match"."""
+    if extension(path) in (".rdf", ".xml", ".ttl", ".nt", ".owl"):
+        raise InputError("is not a worksheet. Load a ready alignment with `recall gold`.", path)
+    items = read_worksheet(path)
+    thesauri = Thesauri(evaluation)
+    answers = [_answer(thesauri, item, judge) for item in items if item.answered]
+    _refuse_twins(answers, path)
+    if rejected := [item for item in items if item.rejected and not item.answered]:
+        log.warning(
+            f'warning: {path}: {len(rejected):,} concepts have only "no" for an answer (the first in '
+            f'{rejected[0].row.place}), and stay open. Write "no match" if the whole thesaurus has none.'
+        )
+    added = add_answers(thesauri, answers, Batch(f"recall worksheet {Path(path).name}"))
+    return replace(added, blank=len(items) - len(answers))
+
+
+def _relation(text: str) -> str:
+    relation = known_relation(text)
+    if relation is None:
+        raise InputError(
+            f"{quoted(text)} is not a relation. Use a SKOS mapping relation, such as exactMatch."
+        )
+    return relation
+
+
+def _answer(thesauri: Thesauri, item: FilledItem, judge: str | None) -> Answer:
+    name = item.judge or judge
+    if not name:
+        raise item.row.error("no judge is named. Pass --judge NAME. Nothing was loaded.")
+    side = _side(thesauri, item)
+
+    def known(on: Side, iri: str, row: Row) -> str:
+        with _at(row):
+            return known_concept(thesauri, on, iri)
+
+    return Answer(
+        side,
+        known(side, item.concept, item.row),
+        check_name(name, "a judge"),
+        frozenset((relation, known(OTHER[side], iri, row)) for (relation, iri), row in item.matches.items()),
+        frozenset(known(OTHER[side], iri, row) for iri, row in item.undecided.items()),
+        unsure=item.unsure and not item.matches and not item.no_match,
+        comment=" ".join(item.comments),
+    )
+
+
+def _side(thesauri: Thesauri, item: FilledItem) -> Side:
+    """The thesauri decide, since the direction may have been turned. The file speaks only if both have it."""
+    iri = spelt_out(thesauri, item.concept)
+    sides = [side for side in SIDES if iri in thesauri.concepts(side)] or [
+        side for side in SIDES if thesauri.knows(side, iri)
+    ]
+    return sides[0] if len(sides) == 1 else "target" if item.side == "target" else "source"
+
+
+def _refuse_twins(answers: Sequence[Answer], path: str | Path) -> None:
+    seen: dict[tuple[Key, str], Answer] = {}
+    for answer in answers:
+        if seen.setdefault((answer.key, answer.judge), answer) is not answer:
+            raise InputError(
+                f"{answer.concept} is answered twice. Spell its IRI and side alike on all its rows.", path
+            )
+
+
+@contextmanager
+def _at(row: Row) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise row.error(f"{error.problem} Nothing was loaded.") from None

@@ -1,0 +1,1 @@
+"""End-to-end evaluation: systems compared trial by trial in an application."""
