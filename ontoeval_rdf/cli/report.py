@@ -31,6 +31,8 @@ class CsvTable(StrEnum):
     COMPARISONS = "comparisons"
     CURVES = "curves"
     STRATA = "strata"
+    RECALL = "recall"
+    TRIALS = "trials"
 
 
 @app.command()

@@ -12,6 +12,7 @@ from ontoeval_rdf.evaluation.cautions import cautions
 from ontoeval_rdf.evaluation.error_examples import error_examples
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.measures import AsInThePaper, Measures, ModelAssisted, confidence_curve, curve
+from ontoeval_rdf.evaluation.recall.estimates import recall_results
 from ontoeval_rdf.evaluation.results import (
     Cell,
     Method,
@@ -22,6 +23,7 @@ from ontoeval_rdf.evaluation.results import (
     SystemResult,
     ThesaurusInfo,
 )
+from ontoeval_rdf.evaluation.trials.results import trial_results
 from ontoeval_rdf.stats.arrays import INCORRECT, UNJUDGED, UNSURE, Bools
 from ontoeval_rdf.stats.layout import Kind
 
@@ -79,6 +81,8 @@ def evaluate(evaluation: Evaluation, *, method: Method = "default", trust_rule: 
         agreement=agreement_of(latest),
         unused_verdicts=int(fit.usage.outside.sum()),
         warnings=cautions(assessment),
+        recall=recall_results(evaluation),
+        trials=trial_results(evaluation),
     )
 
 

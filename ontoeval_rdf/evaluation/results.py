@@ -7,9 +7,13 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from ontoeval_rdf.model import Concept, Correspondence, Interval
+
+if TYPE_CHECKING:
+    from ontoeval_rdf.evaluation.recall.results import RecallResults
+    from ontoeval_rdf.evaluation.trials.results import TrialResults
 
 Method = Literal["default", "paper"]
 
@@ -189,3 +193,5 @@ class Results:
     unused_verdicts: int
     #: Whole sentences on what weakens these estimates.
     warnings: tuple[str, ...]
+    recall: RecallResults | None = None
+    trials: TrialResults | None = None

@@ -17,6 +17,7 @@ from ontoeval_rdf.evaluation.results import Results
 from ontoeval_rdf.evaluation.rules import apply_taxonomical_rule
 from ontoeval_rdf.evaluation.sampling import draw_sample
 from ontoeval_rdf.evaluation.strata import stratify
+from ontoeval_rdf.evaluation.trials.running import run_trials
 from ontoeval_rdf.example.inputs import input_files
 from ontoeval_rdf.example.thesauri import BASE
 from ontoeval_rdf.formats.files import write_text
@@ -91,14 +92,17 @@ def _in_the_way(path: Path) -> UsageError:
 def _build(store: Path, files: dict[str, Path]) -> None:
     """The store gets its name only when it is complete, so an interrupted run leaves no half of one."""
     try:
-        with TemporaryDirectory(prefix=".demo-", dir=store.parent) as scratch:
-            draft = Path(scratch) / store.name
-            with open_evaluation(draft) as evaluation:
-                _evaluate(evaluation, files)
-            (draft / _MARK).touch()
-            draft.rename(store)
+        scratch = TemporaryDirectory(prefix=".demo-", dir=store.parent)
     except OSError as error:
-        raise InputError(f"cannot be written: {error.strerror}. Name another folder.", store) from error
+        raise InputError(
+            f"cannot be written: {error.strerror}. Name another folder.", store.parent
+        ) from error
+    with scratch:
+        draft = Path(scratch.name) / store.name
+        with open_evaluation(draft) as evaluation:
+            _evaluate(evaluation, files)
+        (draft / _MARK).touch()
+        draft.rename(store)
 
 
 def _evaluate(evaluation: Evaluation, files: dict[str, Path]) -> None:
@@ -121,3 +125,6 @@ def _evaluate(evaluation: Evaluation, files: dict[str, Path]) -> None:
     log.info(f"Drawing {RECALL_CONCEPTS} concepts, to find what the systems missed.")
     draw_recall_sample(evaluation, RECALL_CONCEPTS)
     answer_from_reference(evaluation, files["reference.rdf"])
+
+    log.info("Searching a small library through each alignment.")
+    run_trials(evaluation, files["documents.jsonl"], files["needs.csv"])

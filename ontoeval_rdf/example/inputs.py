@@ -1,11 +1,14 @@
 """The example as the files that a user would bring."""
 
+import json
 from collections.abc import Iterable, Iterator, Mapping
 
 from pyoxigraph import Literal, NamedNode, RdfFormat, Triple, serialize
 
+from ontoeval_rdf.example.library import leaflets, needs
 from ontoeval_rdf.example.matchers import run_matchers
-from ontoeval_rdf.example.thesauri import BASE, Entry, read_example
+from ontoeval_rdf.example.thesauri import BASE, Entry, Example, read_example
+from ontoeval_rdf.formats.tables import table_text
 from ontoeval_rdf.model import Correspondence
 from ontoeval_rdf.vocab import EXACT_MATCH, PREFIXES, RDF, SKOS
 
@@ -43,6 +46,8 @@ def input_files() -> dict[str, str]:
         "farm.ttl": _turtle("farm", example.farm.values()),
         "food.ttl": _turtle("food", example.food.values()),
         "reference.rdf": _alignment_xml(reference),
+        "documents.jsonl": _documents(example),
+        "needs.csv": _needs(example),
         **{f"systems/{name}.rdf": _alignment_xml(found) for name, found in run_matchers(example).items()},
     }
 
@@ -50,6 +55,22 @@ def input_files() -> dict[str, str]:
 def _alignment_xml(confidences: Mapping[Correspondence, float]) -> str:
     cells = "".join(_CELL.format(*cell) for cell in sorted(confidences.items()))
     return _ALIGNMENT.format(notice=_NOTICE, rdf=RDF, base=BASE, cells=cells)
+
+
+def _documents(example: Example) -> str:
+    records = (
+        {"document_id": each.id, "text": each.title, "subjects": [{"uri": each.subject.iri}]}
+        for each in leaflets(example)
+    )
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def _needs(example: Example) -> str:
+    rows = [
+        (need.labels[0], need.iri, " ".join(each.id for each in relevant))
+        for need, relevant in needs(example)
+    ]
+    return table_text(["trial", "need", "relevant"], rows)
 
 
 def _turtle(name: str, entries: Iterable[Entry]) -> str:

@@ -1,11 +1,13 @@
 """Results for programs and spreadsheets, unrounded."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import fields, is_dataclass
+from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from ontoeval_rdf.evaluation.results import Comparison, Results, SystemResult
 from ontoeval_rdf.model import Interval
+from ontoeval_rdf.report.recall import recall_rows
+from ontoeval_rdf.report.trials import trial_rows, trials_json
 
 #: Left out of JSON, so that the same evaluation gives the same text on any day and in any store.
 _TIMES = {"created", "drawn"}
@@ -13,15 +15,15 @@ _TIMES = {"created", "drawn"}
 
 def report_data(results: Results) -> dict[str, Any]:
     """Every field of the results as JSON values, and each system's recall beside its precision."""
-    data: dict[str, Any] = _plain(results)
-    recall = _recall(results)
+    data: dict[str, Any] = _plain(replace(results, trials=None))
+    data["trials"] = trials_json(results.trials) if results.trials else None
     for system in data["systems"]:
-        system["recall"] = _plain(recall.get(system["name"]))
+        system["recall"] = _plain(_recall(results, system["name"]))
     return data
 
 
-def _recall(results: Results) -> Mapping[str, Interval | None]:
-    return {}
+def _recall(results: Results, system: str) -> Interval | None:
+    return results.recall.recall_of(system) if results.recall else None
 
 
 def _plain(value: object) -> Any:
@@ -63,10 +65,11 @@ def _system_rows(results: Results) -> Rows:
         "judged_correct",
         *_with_bounds("precision", "pool_recall", "recall"),
     ]
-    recall = _recall(results)
     for stratum, systems, _ in _scopes(results):
         for system in systems:
-            ends = _ends(system.precision, system.pool_recall, None if stratum else recall.get(system.name))
+            ends = _ends(
+                system.precision, system.pool_recall, None if stratum else _recall(results, system.name)
+            )
             yield [system.name, stratum, system.found, system.judged, system.judged_correct, *ends]
 
 
@@ -104,4 +107,6 @@ TABLES: Mapping[str, Callable[[Results], Rows]] = {
     "comparisons": _comparison_rows,
     "curves": _curve_rows,
     "strata": _stratum_rows,
+    "recall": lambda results: recall_rows(results.recall),
+    "trials": lambda results: trial_rows(results.trials),
 }

@@ -1,5 +1,6 @@
 """A document as one HTML file that needs no script and makes no request."""
 
+import re
 from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -8,6 +9,8 @@ from markupsafe import Markup, escape
 from ontoeval_rdf.report.document import Aside, Code, Document, Link, Strong, Text, pieces
 
 _TAGS: dict[type, str] = {Strong: "strong", Code: "code", Aside: "small"}
+#: A line may break after a dash, but should not inside an interval.
+_RANGE = re.compile(r"\([\d.,]+–[\d.,]+%?\)")
 
 
 def to_html(document: Document) -> str:
@@ -46,7 +49,8 @@ def _piece(piece: str | Link) -> Markup:
             return Markup('<a href="{}" rel="noreferrer">{}</a>').format(piece.address, piece.text)
         return Markup('<span title="{}">{}</span>').format(piece.address, piece.text)
     tag = _TAGS.get(type(piece))
-    return Markup("<{0}>{1}</{0}>").format(tag, piece) if tag else escape(piece)
+    words = _RANGE.sub(r'<span class="whole">\g<0></span>', escape(piece))
+    return Markup(f"<{tag}>{words}</{tag}>" if tag else words)
 
 
 def _anchor(title: str) -> str:

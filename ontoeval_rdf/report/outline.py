@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from ontoeval_rdf.evaluation.results import Results
 from ontoeval_rdf.report import numbers
-from ontoeval_rdf.report.document import Document, Fact, Section, Strong, Text
+from ontoeval_rdf.report.document import Document, Fact, Section, Strong
+from ontoeval_rdf.report.recall import recall_finding, recall_section
 from ontoeval_rdf.report.sections.curves import curves_section
 from ontoeval_rdf.report.sections.design import design_section
 from ontoeval_rdf.report.sections.findings import findings_section, verdict_count
@@ -16,6 +17,7 @@ from ontoeval_rdf.report.sections.precision import margin_of, precision_section
 from ontoeval_rdf.report.sections.ranking import ranking_section
 from ontoeval_rdf.report.sections.strata import strata_section
 from ontoeval_rdf.report.standings import Standing, all_exact, standings, without_estimate
+from ontoeval_rdf.report.trials import trials_finding, trials_section
 
 EXAMPLE_NOTICE = "This is a made-up example."
 _EXAMPLE = (
@@ -67,7 +69,10 @@ def _facts(results: Results, ranked: Sequence[Standing]) -> Iterator[Fact]:
 
 
 def _sections(results: Results, ranked: Sequence[Standing]) -> Iterator[Section | None]:
-    further: list[Text] = []
+    further = [
+        *([recall_finding(results.recall)] if results.recall else []),
+        *([trials_finding(results.trials)] if results.trials else []),
+    ]
     yield findings_section(results, ranked, further)
     if results.systems:
         yield precision_section(results, ranked)
@@ -76,6 +81,10 @@ def _sections(results: Results, ranked: Sequence[Standing]) -> Iterator[Section 
     if len(results.strata) > 1 and verdict_count(results):
         yield strata_section(results)
     yield pool_recall_section(results, ranked)
+    if results.recall:
+        yield recall_section(results.recall)
+    if results.trials:
+        yield trials_section(results.trials)
     yield curves_section(results, ranked)
     yield mistakes_section([*(standing.system for standing in ranked), *without_estimate(results.systems)])
     if results.pool:

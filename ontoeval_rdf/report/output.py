@@ -16,7 +16,8 @@ def render_report(
 ) -> str:
     """The results as "html", "json", "md" or "csv".
 
-    `title` heads HTML and Markdown. CSV holds one `table`: "systems", "comparisons", "curves" or "strata".
+    `title` heads HTML and Markdown. CSV holds one `table`: "systems", "comparisons", "curves", "strata",
+    "recall" or "trials".
     """
     match format:
         case "html":

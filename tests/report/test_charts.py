@@ -15,7 +15,7 @@ def drawn(chart):
 @given(st.lists(st.integers(-(10**9), 10**9).map(lambda n: n / 1000), max_size=5), st.booleans())
 def test_an_axis_has_a_few_distinct_ticks_that_enclose_the_data(values, whole):
     scale = Axis(whole_numbers=whole).scale(values)
-    assert 2 <= len(set(map(as_number, scale.ticks))) == len(scale.ticks) <= 6
+    assert 2 <= len(set(map(as_number, scale.ticks))) == len(scale.ticks) <= (17 if whole else 6)
     assert all(0 <= scale.place(value) <= 100 for value in values)
 
 
@@ -54,3 +54,15 @@ def test_points_on_one_spot_get_their_numbers_in_different_places():
         scatter_chart([Point(name, middle, middle) for name in "abcd"], Axis(), Axis(), description="d")
     )
     assert len({(tag.get("dx"), tag.get("dy")) for tag in chart.find_class("tag")}) == 4
+
+
+def test_points_are_named_where_names_fit_and_else_numbered():
+    def tags(name):
+        points = [Point(name, Interval(at, at, at), Interval(at, at, at)) for at in (0.2, 0.8)]
+        return [
+            tag.text
+            for tag in drawn(scatter_chart(points, Axis(), Axis(), description="d")).find_class("tag")
+        ]
+
+    assert tags("AML") == ["1", "2", "AML", "AML"]
+    assert tags("too long " * 20) == ["1", "2"]

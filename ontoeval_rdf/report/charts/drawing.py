@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from markupsafe import Markup, escape
 
+_MOST_COUNTED = 15
+
 
 def element(tag: str, *children: str, **attributes: object) -> Markup:
     """An element. Children that are not `Markup` are escaped. `class_` gives class, `a_b` gives a-b."""
@@ -42,7 +44,7 @@ class Axis:
     whole_numbers: bool = False
 
     def scale(self, values: Iterable[float]) -> "Scale":
-        """At most six round ticks that enclose the values.
+        """At most six round ticks that enclose the values; or each of a short run of whole numbers.
 
         >>> Axis().scale([0.62, 0.97]).ticks
         [0.6, 0.7, 0.8, 0.9, 1.0]
@@ -52,9 +54,11 @@ class Axis:
         if high - low < 1e-9:
             room = 1 if self.whole_numbers else 0.05
             low, high = (low - room, high) if low >= room or low < 0 else (low, high + room)
+        if self.whole_numbers and high - low < _MOST_COUNTED:
+            return Scale(range(math.floor(low), math.ceil(high) + 1))
         unit = 10.0 ** math.floor(math.log10((high - low) / 5))
         for multiple in (1, 2, 5, 10, 20):
-            step = max(unit * multiple, 1) if self.whole_numbers else unit * multiple
+            step = unit * multiple
             first, last = math.floor(round(low / step, 6)), math.ceil(round(high / step, 6))
             if last - first <= 5:
                 break

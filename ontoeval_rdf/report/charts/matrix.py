@@ -37,9 +37,8 @@ def duel_matrix(ranked: Sequence[Standing]) -> Markup:
 def _row(standing: Standing, roomy: bool) -> Markup:
     cells = [_cell(duel, roomy) for duel in standing.duels]
     cells.insert(standing.place - 1, element("td"))
-    return element(
-        "tr", element("th", element("b", str(standing.place)), " ", standing.name, scope="row"), *cells
-    )
+    name = element("div", element("b", str(standing.place)), " ", standing.name, title=standing.name)
+    return element("tr", element("th", name, scope="row"), *cells)
 
 
 def _cell(duel: Duel, roomy: bool) -> Markup:

@@ -7,10 +7,9 @@ from markupsafe import Markup
 
 from ontoeval_rdf.model import Interval
 from ontoeval_rdf.report.charts.drawing import Axis, Scale, element, picture
+from ontoeval_rdf.report.charts.labels import NARROW_PLOT, WIDE_PLOT, place_labels
 
 _STYLES = 6
-#: The room that a point's label takes, in per cent of a plot as narrow as a phone's.
-_LABEL_WIDTH, _LABEL_HEIGHT = 6.0, 4.5
 
 
 class Series(NamedTuple):
@@ -48,14 +47,20 @@ def legend(names: Sequence[str]) -> Markup:
 
 
 def scatter_chart(points: Sequence[Point], x: Axis, y: Axis, *, description: str) -> Markup:
-    """Points with error bars both ways, numbered in the order given, with a key to the numbers."""
+    """Points with error bars both ways. Each is named where there is room, and else numbered, with a key."""
     across, up = x.scale(_ends(point.x for point in points)), y.scale(_ends(point.y for point in points))
     bars = [_cross(point, across, up) for point in points]
     dots = [_dot(across.across(p.x.estimate), up.down(p.y.estimate), p.label) for p in points]
-    keys = [(element("b", str(number)), point.label) for number, point in enumerate(points, 1)]
-    return _chart(description, (x, across), (y, up), [*bars, *dots, *_numbers(points, across, up)]) + _keys(
-        keys
-    )
+    centres = [(across.place(point.x.estimate), 100 - up.place(point.y.estimate)) for point in points]
+    names = place_labels(centres, [point.label for point in points], WIDE_PLOT)
+    numbers = place_labels(centres, [str(number) for number in range(1, len(points) + 1)], NARROW_PLOT)
+    fallback = "narrow-only" if names.clear else ""
+    labels = [element("g", *numbers.texts, class_=fallback)]
+    if names.clear:
+        labels.append(element("g", *names.texts, class_="wide-only"))
+    key = _keys((element("b", str(number)), point.label) for number, point in enumerate(points, 1))
+    chart = _chart(description, (x, across), (y, up), [*bars, *dots, *labels])
+    return chart + element("div", key, class_=fallback)
 
 
 def panels(charts: Iterable[tuple[str, Markup]]) -> Markup:
@@ -115,28 +120,6 @@ def _cross(point: Point, across: Scale, up: Scale) -> Markup:
 
 def _dot(x: str, y: str, label: str) -> Markup:
     return element("circle", element("title", label), cx=x, cy=y, r=4, class_="dot")
-
-
-def _numbers(points: Sequence[Point], across: Scale, up: Scale) -> Iterator[Markup]:
-    """Each point's number, at the corner of its dot that is farthest from other dots and numbers."""
-    centres = [(across.place(point.x.estimate), 100 - up.place(point.y.estimate)) for point in points]
-    taken = list(centres)
-    for number, (x, y) in enumerate(centres, 1):
-        corners = {
-            (dx, dy): (x + dx * _LABEL_WIDTH / 2, y + dy * _LABEL_HEIGHT * 0.7)
-            for dy in (-1, 1)
-            for dx in (1, -1)
-        }
-        dx, dy = min(corners, key=lambda corner: _crowding(corners[corner], taken))
-        taken.append(corners[dx, dy])
-        yield element("text", str(number), x=f"{x:g}%", y=f"{y:g}%", dx=dx * 10, dy=4 + dy * 9, class_="tag")
-
-
-def _crowding(spot: tuple[float, float], taken: Iterable[tuple[float, float]]) -> float:
-    overlaps = (
-        max(0, _LABEL_WIDTH - abs(spot[0] - x)) * max(0, _LABEL_HEIGHT - abs(spot[1] - y)) for x, y in taken
-    )
-    return round(sum(overlaps), 6)
 
 
 def _swatch(index: int) -> Markup:

@@ -23,14 +23,14 @@ def curves_section(results: Results, ranked: Sequence[Standing]) -> Section | No
 
 
 def best_balance(curve: Sequence[CurvePoint]) -> CurvePoint | None:
-    """The point with the highest harmonic mean of estimated precision and pool recall."""
-    return max((point for point in curve if _balance(point) > 0), key=_balance, default=None)
+    return max((point for point in curve if balance(point) > 0), key=balance, default=None)
 
 
-def _balance(point: CurvePoint) -> float:
-    if not (point.precision and point.pool_recall and point.precision.estimate):
+def balance(choice: CurvePoint | SystemResult) -> float:
+    """The harmonic mean of estimated precision and pool recall."""
+    if not (choice.precision and choice.pool_recall and choice.precision.estimate):
         return 0
-    precision, recall = point.precision.estimate, point.pool_recall.estimate
+    precision, recall = choice.precision.estimate, choice.pool_recall.estimate
     return 2 * precision * recall / (precision + recall)
 
 

@@ -6,7 +6,7 @@ from ontoeval_rdf.evaluation.results import Results
 from ontoeval_rdf.report import numbers
 from ontoeval_rdf.report.charts.drawing import as_number
 from ontoeval_rdf.report.document import Block, Bullets, Caution, Code, Paragraph, Section, Strong, Text
-from ontoeval_rdf.report.sections.curves import best_balance
+from ontoeval_rdf.report.sections.curves import balance, best_balance
 from ontoeval_rdf.report.sections.judging import alpha_in_words
 from ontoeval_rdf.report.sections.ranking import pair_tally
 from ontoeval_rdf.report.standings import Outcome, Standing, all_exact, without_estimate
@@ -85,7 +85,9 @@ def _contest(ranked: Sequence[Standing]) -> Iterator[Text]:
     if len({reach for reach, _ in reaching}) > 1:
         widest = max(reaching, key=lambda pair: pair[0])[1]
         verb = "finds" if all_exact(ranked) else "appears to find"
-        share = f" {numbers.estimate(widest.system.pool_recall)} of those in the pool"
+        share = (
+            f" {numbers.estimate(widest.system.pool_recall)} of those that any system found (its pool recall)"
+        )
         if widest is ranked[0]:
             yield (Strong(f"{widest.name} also {verb} the most correct correspondences:"), f"{share}.")
         else:
@@ -143,13 +145,19 @@ def _strata(results: Results) -> Iterator[Text]:
 
 def _consensus(results: Results) -> Iterator[Text]:
     best = best_balance(results.consensus)
-    if best and best.threshold > 1:
-        yield (
-            Strong(f"Keeping what at least {as_number(best.threshold)} systems agree on"),
-            f" gives {numbers.counted(best.size, 'correspondence')}, with a precision of "
-            f"{numbers.estimate(best.precision)} and a pool recall of {numbers.estimate(best.pool_recall)}. "
-            "No other level of agreement balances the two better.",
-        )
+    if not best or best.threshold == 1:
+        return
+    single = max(results.systems, key=balance)
+    verdict = (
+        "On these estimates, no single system balances the two better."
+        if balance(best) >= balance(single)
+        else f"On these estimates, {single.name} alone balances the two better."
+    )
+    yield (
+        Strong(f"The best consensus is what at least {as_number(best.threshold)} systems agree on:"),
+        f" {numbers.counted(best.size, 'correspondence')}, with a precision of {numbers.estimate(best.precision)} "
+        f"and a pool recall of {numbers.estimate(best.pool_recall)}. {verdict}",
+    )
 
 
 def _agreement(results: Results) -> Iterator[Text]:

@@ -31,6 +31,10 @@ def mistakes_section(systems: Sequence[SystemResult]) -> Section | None:
 
 
 def _examples(system: SystemResult, *, folded: bool, alone: bool) -> Block:
+    # A mistake that few systems share says most about this one, and one without labels says least.
+    errors = sorted(
+        system.errors, key=lambda error: (not (error.source.label and error.target.label), error.votes)
+    )
     rows = [
         (
             _concept(error.source),
@@ -38,12 +42,12 @@ def _examples(system: SystemResult, *, folded: bool, alone: bool) -> Block:
             _concept(error.target),
             _remarks(error, alone),
         )
-        for error in system.errors
+        for error in errors
     ]
     table = Table(["Source", "Relation", "Target", "Remarks"], rows, align="llll")
     if not folded:
         return Section(system.name, [table])
-    first = system.errors[0]
+    first = errors[0]
     return Details(
         (Strong(system.name), Aside(f"such as “{_label(first.source)}” with “{_label(first.target)}”")),
         [table],
