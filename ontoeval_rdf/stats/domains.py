@@ -57,16 +57,33 @@ class Domains:
         covariance: Floats = (residual.T * factor) @ residual
         return covariance
 
+    @cached_property
+    def _unsure_covariance(self) -> Floats:
+        """[K, K] The model's covariance from not knowing which members would be unsure.
+
+        It is Σ (N_h/n_h − 1) d (1 − d) (p − precision)², where d is the chance of being decided.
+        """
+        evidence = self._evidence
+        if evidence.decidable.min(initial=1) == 1:
+            return np.zeros((len(self.decided), len(self.decided)))
+        spread = (evidence.usage.weight - 1) * evidence.decidable * (1 - evidence.decidable)
+        effect = self._member * (evidence.chance[:, None] - self.correct / self.decided) / self.decided
+        covariance: Floats = (effect.T * spread) @ effect
+        return covariance
+
     def correct_bounds(self) -> Bounds:
-        """The number correct: the known, an interval for the open, and none to all of the blind.
+        """The number correct: the known, an interval for the open, and none to all of the blind and skipped.
 
         The variance is the larger of the residuals' and the model's. The residuals miss errors that are too
         rare to have been drawn, and the model misses what it gets wrong.
         """
         sums = self.sums
-        variance = np.maximum(self.residual_covariance.diagonal() * self.decided**2, sums.model_variance)
-        predicted = sums.open_predicted * self._open / np.maximum(sums.open, 1)
+        model = sums.model_variance + self._unsure_covariance.diagonal() * self.decided**2
+        variance = np.maximum(self.residual_covariance.diagonal() * self.decided**2, model)
+        predicted = sums.open_predicted * self._open / np.maximum(sums.open_decidable, _TINY)
         low, high = unjudged_bounds(self._open, self._open_correct, predicted, variance)
+        low = np.maximum(low - sums.skipped_predicted, 0)
+        high = np.minimum(high + sums.skipped - sums.skipped_predicted, self._open)
         return Bounds(self.correct, sums.known_correct + low, sums.known_correct + high + sums.blind)
 
     def precision(self) -> Bounds:
@@ -80,10 +97,11 @@ class Domains:
         It is the same estimator on the weights 1_A/|A| − 1_B/|B|, so what two sets share all but cancels.
         """
         model = self._shared(self._evidence.terms.model_variance) / np.outer(self.decided, self.decided)
+        model += self._unsure_covariance
         variance = np.maximum(_contrast(self.residual_covariance, a, b), _contrast(model, a, b))
         error = np.sqrt(np.maximum(variance, 0) + (self._one_verdict(a, b) / 2) ** 2)
         estimate = self.estimate[a] - self.estimate[b]
-        fall, rise = self._blind_swing(a, b), self._blind_swing(b, a)
+        fall, rise = self._worst_swing(a, b), self._worst_swing(b, a)
         distance = np.maximum(estimate - fall, -estimate - rise)
         p_value = np.where(distance > _TINY, 2 * ndtr(-distance / np.maximum(error, _TINY**2)), 1.0)
         low, high = np.maximum(estimate - fall - Z * error, -1), np.minimum(estimate + rise + Z * error, 1)
@@ -102,15 +120,18 @@ class Domains:
         """
         is_open = self._evidence.terms.open
         differing = _contrast(self._shared(is_open), a, b)
-        weight = _contrast(self._shared(is_open * self._evidence.usage.weight), a, b) / np.maximum(differing, 1)
+        weight = _contrast(self._shared(is_open * self._evidence.usage.weight), a, b) / np.maximum(
+            differing, 1
+        )
         return np.minimum(weight, differing) * 2 / (self.decided[a] + self.decided[b])
 
-    def _blind_swing(self, a: Ints, b: Ints) -> Floats:
-        """How far a − b falls if every blind member turns out as badly for a as it can."""
-        if not self.sums.blind.any():
+    def _worst_swing(self, a: Ints, b: Ints) -> Floats:
+        """How far a − b falls if every blind or skipped member turns out as badly for a as it can."""
+        if not (self.sums.blind + self.sums.skipped).any():
             return np.zeros(len(a))
-        right = self._shared(self._evidence.terms.blind_predicted)
-        wrong = self._shared(self._evidence.terms.blind) - right
+        terms = self._evidence.terms
+        right = self._shared(terms.blind_predicted + terms.skipped_predicted)
+        wrong = self._shared(terms.blind + terms.skipped) - right
         common = 1 / self.decided[a] - 1 / self.decided[b]
         swing: Floats = (
             (right[a, a] - right[a, b]) / self.decided[a]

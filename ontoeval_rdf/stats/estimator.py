@@ -108,13 +108,12 @@ class Fit:
         precision, usage = self.precision(mask), self.usage
         if precision is None:
             return None
-        cell = self.design.cell
-        asked = (usage.verdicts != UNJUDGED) | usage.skipped
-        cells = len(self.design.cell_size)
-        seen = np.bincount(cell[asked], minlength=cells)
-        weight = np.bincount(cell[~usage.blind | asked], minlength=cells) / np.maximum(seen, 1)
-        left_out = mask & ((usage.verdicts == UNSURE) | usage.skipped)
-        share = min(float(weight[cell[left_out]].sum() / weight[cell[mask & asked]].sum()), 1.0)
+        left_out = (usage.verdicts == UNSURE) | usage.skipped
+        share = float(
+            usage.asked_weight
+            @ (mask & left_out)
+            / (usage.asked_weight @ (mask & (left_out | usage.decided)))
+        )
         return precision.estimate * (1 - share), precision.estimate * (1 - share) + share
 
     def counts(self, mask: Bools) -> tuple[int, int, int]:

@@ -23,9 +23,13 @@ class Terms(NamedTuple):
     known_decided: Floats
     open: Floats
     blind: Floats
-    #: The model's number correct among the open, and among the blind.
+    #: The model's numbers correct and decidable among the open, and correct among the blind.
     open_predicted: Floats
+    open_decidable: Floats
     blind_predicted: Floats
+    #: How many of the open the skipped rows stand for, and the model's number correct among those.
+    skipped: Floats
+    skipped_predicted: Floats
     #: Among the open, unbiased estimates of the number correct and of the number that would not be unsure:
     #: the predictions, plus Σ (N_h/n_h − 1)(verdict − prediction) over the judged.
     open_correct: Floats
@@ -65,13 +69,17 @@ class Evidence:
         is_open = (usage.verdicts == UNJUDGED) & ~usage.blind
         predicted = self.chance * self.decidable
         others = usage.weight - 1
+        skipped = (usage.skipped & is_open) * usage.asked_weight
         terms = Terms(
             known_correct=1.0 * correct,
             known_decided=1.0 * decided,
             open=1.0 * is_open,
             blind=1.0 * usage.blind,
             open_predicted=is_open * predicted,
+            open_decidable=is_open * self.decidable,
             blind_predicted=usage.blind * self.chance,
+            skipped=skipped,
+            skipped_predicted=skipped * self.chance,
             open_correct=np.where(is_open, predicted, others * (correct - predicted)),
             open_decided=np.where(is_open, self.decidable, others * (decided - self.decidable)),
             model_variance=others * predicted * (1 - self.chance),
@@ -90,10 +98,11 @@ def evidence_of(features: Features | None, design: Design, verdicts: Verdicts) -
     members = members[np.argsort(design.cell[members], kind="stable")]
     rows = members[usage.weight[members] > 1]
     judged = np.bincount(design.cell[rows], minlength=cells)
-    decidable = 1 - np.bincount(design.cell[rows], ~decided[rows], cells) / np.maximum(judged, 1)
-    chance = np.zeros(len(verdicts))
+    judged = judged[judged > 0]
+    chance, decidable = np.zeros(len(verdicts)), np.ones(len(verdicts))
     if features is not None:
         taught = members[decided[members]]
         chance = predict_left_out(features.columns, taught, 1.0 * (verdicts[taught] == CORRECT))
-    judged = judged[judged > 0]
-    return Evidence(usage, rows, np.cumsum(judged) - judged, judged, chance, decidable[design.cell])
+        if len(taught) < len(members):
+            decidable = predict_left_out(features.columns, members, 1.0 * decided[members])
+    return Evidence(usage, rows, np.cumsum(judged) - judged, judged, chance, decidable)

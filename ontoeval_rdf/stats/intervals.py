@@ -38,7 +38,9 @@ def korn_graubard(estimate: float, variance: float, sample_size: float) -> Inter
     return Interval(share, min(float(low), share), max(float(high), share))
 
 
-def unjudged_bounds(size: Floats, correct: Floats, predicted: Floats, variance: Floats) -> tuple[Floats, Floats]:
+def unjudged_bounds(
+    size: Floats, correct: Floats, predicted: Floats, variance: Floats
+) -> tuple[Floats, Floats]:
     """Korn and Graubard's bounds for the number `correct` among `size` unjudged, rounded outward.
 
     The effective sample size is p(1 − p) / variance, at the estimated share or at the model's `predicted` one,

@@ -108,9 +108,15 @@ def by_stratum(pool: PoolArrays, kinds: Ints, sizes: Sequence[int]) -> Layout:
     return replace(layout, cell_sampled=np.clip(wanted, 0, layout.cell_drawable))
 
 
+def hedged_chance(features: Features) -> Floats:
+    """The guessed chance of being correct, kept away from certainty."""
+    chance: Floats = LEAST_CHANCE + (1 - LEAST_CHANCE - LEAST_DOUBT) * expit(features.guess)
+    return chance
+
+
 def _variance(pool: PoolArrays, features: Features) -> Floats:
     """What each correspondence is guessed to add to the summed variance of the systems' precisions."""
-    chance = LEAST_CHANCE + (1 - LEAST_CHANCE - LEAST_DOUBT) * expit(features.guess)
+    chance = hedged_chance(features)
     variance: Floats = np.maximum(_importance(pool), 1 / max(pool.size, 1) ** 2) * chance * (1 - chance)
     return variance
 

@@ -22,7 +22,7 @@ class Usage:
     verdicts: Verdicts
     #: A judge's verdict (unsure included) that counts.
     used: Bools
-    #: Drawn and passed over: no verdict, though the judges have gone on. It is left out, like an unsure one.
+    #: Drawn and passed over: no verdict, though the judges have gone on. Intervals allow it to be either.
     skipped: Bools
     #: Drawn and judged ahead of its turn. It will count once the rows before it are judged.
     waiting: Bools
@@ -30,6 +30,8 @@ class Usage:
     outside: Bools
     #: [N] How many correspondences a member of this cell stands for, N_h / n_h; 1 where `blind`.
     weight: Floats
+    #: [N] The same with the skipped rows counted in n_h: what a verdict would stand for, had none been skipped.
+    asked_weight: Floats
     #: Unjudged, with no random verdict in its cell to speak for it. Intervals allow all right and all wrong.
     blind: Bools
 
@@ -54,14 +56,19 @@ def usage_of(design: Design, verdicts: Verdicts) -> Usage:
     counted = np.where(used, verdicts, UNJUDGED).astype(np.int8)
     counted[(design.cell_kind == Kind.TRUSTED)[design.cell] & ~judged] = CORRECT
     informed = sampled & (np.bincount(design.cell[used & (verdicts != UNSURE)], minlength=cells) > 0)
-    weight = design.cell_size / np.maximum(np.bincount(design.cell[used], minlength=cells), 1)
+
+    def weight(rows: Bools) -> Floats:
+        count = np.bincount(design.cell[rows], minlength=cells)
+        return np.where(informed, design.cell_size / np.maximum(count, 1), 1.0)[design.cell]
+
     return Usage(
         verdicts=counted,
         used=used,
         skipped=reached & ~judged,
         waiting=judged & drawn & ~used,
         outside=judged & ~drawn & ~used,
-        weight=np.where(informed, weight, 1.0)[design.cell],
+        weight=weight(used),
+        asked_weight=weight(used | reached),
         blind=~informed[design.cell] & (counted == UNJUDGED),
     )
 

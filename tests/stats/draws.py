@@ -1,0 +1,43 @@
+"""Shorthands for drawing, judging and counting how often an interval holds."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ontoeval_rdf.stats.design import draw, plan
+from ontoeval_rdf.stats.estimator import Fit
+from ontoeval_rdf.stats.evidence import evidence_of
+from ontoeval_rdf.stats.features import features_of
+from ontoeval_rdf.stats.order import seeded
+
+
+def planned(known, budget, seed=1, **options):
+    return plan(known.arrays, seeded(known.fingerprints, seed), budget, **options)
+
+
+def designs(known, budget, runs=150, **options):
+    """What `plan` gives for each of `runs` seeds; the cells are worked out only once."""
+    layout = planned(known, budget, **options)
+    return [draw(layout, seeded(known.fingerprints, seed)) for seed in range(runs)]
+
+
+def fitter(known):
+    """`fit` for one pool, with its features worked out only once."""
+    features = features_of(known.arrays)
+    return lambda design, verdicts: Fit(
+        known.arrays, design, features, evidence_of(features, design, verdicts)
+    )
+
+
+def as_if_drawn(design, rows):
+    """The design of someone who takes these rows for a random sample of their cells."""
+    sampled = np.bincount(design.cell[rows], minlength=len(design.cell_size))
+    return replace(design, members=rows, cell_sampled=sampled, carried=np.zeros(len(rows), dtype=bool))
+
+
+def coverage(intervals, truth):
+    return np.mean([each is not None and each.low - 1e-9 <= truth <= each.high + 1e-9 for each in intervals])
+
+
+def width(intervals):
+    return np.mean([each.half_width for each in intervals])
