@@ -1,4 +1,4 @@
-"""The namespaces in use. `shapes/vocabulary.ttl` defines the terms of `oe:`."""
+"""The namespaces in use. `shapes/` defines the terms of `oe:`."""
 
 OE = "urn:ontoeval-rdf:vocab#"
 DCTERMS = "http://purl.org/dc/terms/"
