@@ -70,6 +70,8 @@ def report(
         file = Path("report.html")
     with opened(context) as evaluation:
         results = evaluate(evaluation, method=method.value, trust_rule=trust_rule)
+    for warning in results.warnings:
+        log.warning(f"warning: {warning}")
     if file:
         write_report(results, file, format=chosen, title=title, table=table or CsvTable.SYSTEMS)
         log.info(f"Wrote {file}.")

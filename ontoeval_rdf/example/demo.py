@@ -111,7 +111,7 @@ def _evaluate(evaluation: Evaluation, files: dict[str, Path]) -> None:
         load_thesaurus(evaluation, files[f"{name}.ttl"], name)
 
     log.info("Adding the lexical baseline and the alignments of five matchers.")
-    add_baseline(evaluation, "farm", "food", "baseline")
+    add_baseline(evaluation, "farm", "food", "Baseline")
     load_alignments(evaluation, [path for name, path in files.items() if name.startswith("systems/")])
 
     log.info("Dividing the pool into strata, and applying the taxonomical rule.")

@@ -5,7 +5,7 @@ from hashlib import blake2b
 
 from ontoeval_rdf.example.thesauri import Entry, Example
 
-NEEDS = 120
+NEEDS = 250
 _TITLES = (
     "An introduction to {}",
     "Ten years of research on {}",

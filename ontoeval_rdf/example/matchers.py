@@ -27,15 +27,15 @@ def run_matchers(example: Example) -> dict[str, dict[Correspondence, float]]:
     wording = np.maximum(alike(_all_letters), 0.9 * (names > 0))
     chosen = {
         # Any label in common, plurals aside: falls for every false friend.
-        "synonyms": names,
+        "Synonyms": names,
         # The nearest spelling from either side, however far: finds "sulphur", and takes "nitrates" for "nitrites".
-        "spelling": _best_of_either_side(letters, least=0.3),
+        "Spelling": _best_of_either_side(letters, least=0.3),
         # Shared words: takes "milk fever" for "hay fever".
-        "word-overlap": np.where(words > 0.5, words, 0),
+        "WordOverlap": np.where(words > 0.5, words, 0),
         # Similar labels under similar ancestors, each concept used once: careful.
-        "structure": _one_to_one(0.7 * wording + 0.3 * alike(_ancestry), least=0.45),
+        "Structure": _one_to_one(0.7 * wording + 0.3 * alike(_ancestry), least=0.45),
         # Everything said of a concept and its parent: finds renamed concepts, and confuses siblings.
-        "context": _best_of_either_side(alike(_surroundings), least=0.3),
+        "Context": _best_of_either_side(alike(_surroundings), least=0.3),
     }
     return {
         name: {

@@ -49,7 +49,7 @@ def _piece(piece: str | Link) -> Markup:
             return Markup('<a href="{}" rel="noreferrer">{}</a>').format(piece.address, piece.text)
         return Markup('<span title="{}">{}</span>').format(piece.address, piece.text)
     tag = _TAGS.get(type(piece))
-    words = _RANGE.sub(r'<span class="whole">\g<0></span>', escape(piece))
+    words = _RANGE.sub(r'<span class="whole">\g<0></span>', str(escape(piece)))
     return Markup(f"<{tag}>{words}</{tag}>" if tag else words)
 
 

@@ -83,10 +83,10 @@ def _sections(results: Results, ranked: Sequence[Standing]) -> Iterator[Section 
     yield pool_recall_section(results, ranked)
     if results.recall:
         yield recall_section(results.recall)
-    if results.trials:
-        yield trials_section(results.trials)
     yield curves_section(results, ranked)
     yield mistakes_section([*(standing.system for standing in ranked), *without_estimate(results.systems)])
+    if results.trials:
+        yield trials_section(results.trials)
     if results.pool:
         yield design_section(results)
     yield judging_section(results)

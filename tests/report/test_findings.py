@@ -57,7 +57,14 @@ def test_each_stratum_has_its_own_ranking():
     made = results(system("a", 0.7), system("b", 0.7), strata=strata)
     parts = page(made).get_element_by_id("by-stratum").findall("section")
     assert [table(part, "Rank")[0]["System"] for part in parts] == ["a", "b"]
-    assert "The strata differ. Of all that is proposed in “taxa”, 80.0%" in findings(made)
+    assert "a has 90.0% (88.0–92.0%) in “taxa”, but 40.0% (38.0–42.0%) in “rest”" in findings(made)
+
+
+def test_strata_whose_intervals_overlap_are_not_said_to_differ():
+    strata = (stratum("taxa", [system("a", 0.9)]), stratum("rest", [system("a", 0.87)]))
+    assert "No clear difference shows between the strata" in findings(
+        results(system("a", 0.9), strata=strata)
+    )
 
 
 def test_a_stratum_without_verdicts_gets_a_caution_and_no_figure():
@@ -73,7 +80,13 @@ def test_the_consensus_that_balances_best_is_named():
     curve = [(1, 2000, 0.5, 1.0), (2, 1100, 0.8, 0.9), (3, 510, 0.98, 0.5)]
     points = tuple(CurvePoint(k, size, around(p), around(r)) for k, size, p, r in curve)
     text = findings(results(system("a", 0.9), system("b", 0.5), system("c", 0.5), consensus=points))
-    assert "at least 2 systems agree on gives 1,100 correspondences, with a precision of 80.0%" in text
+    assert "at least 2 systems agree on: 1,100 correspondences, with a precision of 80.0%" in text
+
+
+def test_a_consensus_is_not_recommended_over_a_system_that_does_better_alone():
+    points = (CurvePoint(1, 2000, around(0.5), around(1)), CurvePoint(2, 900, around(0.9), around(0.7)))
+    made = results(system("a", 0.9, pool_recall=around(0.9)), system("b", 0.5), consensus=points)
+    assert "a alone balances the two better" in findings(made)
 
 
 def test_one_alignment_is_compared_with_nothing():

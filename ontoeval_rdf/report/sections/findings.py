@@ -1,8 +1,10 @@
 """The findings in plain words. A system is called better only where a test says so."""
 
 from collections.abc import Iterator, Sequence
+from itertools import permutations
 
 from ontoeval_rdf.evaluation.results import Results
+from ontoeval_rdf.model import Interval
 from ontoeval_rdf.report import numbers
 from ontoeval_rdf.report.charts.drawing import as_number
 from ontoeval_rdf.report.document import Block, Bullets, Caution, Code, Paragraph, Section, Strong, Text
@@ -131,16 +133,26 @@ def _unestimated(results: Results) -> Iterator[Text]:
 
 
 def _strata(results: Results) -> Iterator[Text]:
-    known = [(stratum.precision, stratum.name) for stratum in results.strata if stratum.precision]
-    if len(known) < 2:
+    """The system whose intervals in two strata lie farthest apart."""
+    by_system: dict[str, list[tuple[Interval, str]]] = {}
+    for stratum in results.strata:
+        for system in stratum.systems:
+            if system.precision:
+                by_system.setdefault(system.name, []).append((system.precision, stratum.name))
+    contrasts = [(name, *pair) for name, known in by_system.items() for pair in permutations(known, 2)]
+    if not contrasts:
         return
-    (worst, hard), *_, (best, easy) = sorted(known, key=lambda pair: pair[0].estimate)
-    opening = "The strata differ." if worst.high < best.low else "No stratum stands out clearly."
-    yield (
-        Strong(opening),
-        f" Of all that is proposed in “{easy}”, {numbers.estimate(best)} is correct; "
-        f"in “{hard}”, {numbers.estimate(worst)}.",
-    )
+    name, (best, easy), (worst, hard) = max(contrasts, key=lambda each: each[1][0].low - each[2][0].high)
+    if best.low <= worst.high:
+        yield (
+            Strong("No clear difference shows between the strata:"),
+            " each system’s intervals in them overlap.",
+        )
+    else:
+        yield (
+            Strong("Precision depends on the stratum."),
+            f" {name} has {numbers.estimate(best)} in “{easy}”, but {numbers.estimate(worst)} in “{hard}”.",
+        )
 
 
 def _consensus(results: Results) -> Iterator[Text]:

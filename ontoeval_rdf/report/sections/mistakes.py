@@ -9,7 +9,7 @@ from ontoeval_rdf.report import numbers
 from ontoeval_rdf.report.document import Aside, Block, Details, Link, Paragraph, Section, Strong, Table, Text
 
 #: With more systems than this, each one's examples are folded.
-_MOST_UNFOLDED = 3
+_MOST_UNFOLDED = 6
 
 
 def mistakes_section(systems: Sequence[SystemResult]) -> Section | None:

@@ -22,7 +22,8 @@ def precision_section(results: Results, ranked: Sequence[Standing]) -> Section:
     else:
         caption = "The dot is the estimate, and the bar its 95% confidence interval."
     table_caption = (
-        "“Judged” counts the verdicts on what the system found, and “correct” those in its favour. "
+        "The margin is in percentage points. “Judged” counts the verdicts on what the system found, and "
+        "“correct” those in its favour. "
         "Their ratio need not be the precision, as some kinds of correspondence are sampled more than others."
     )
     return Section(
