@@ -13,7 +13,7 @@ from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.journal import read_verdicts
 from ontoeval_rdf.evaluation.pool import read_alignments, read_pool
 from ontoeval_rdf.evaluation.rules import read_acceptances, standing_rules
-from ontoeval_rdf.formats.iris import namespace_of
+from ontoeval_rdf.evaluation.sides import namespace
 from ontoeval_rdf.formats.links import Basis, Link
 from ontoeval_rdf.formats.relations import relation_name
 from ontoeval_rdf.model import Correspondence, Interval, Judgement, Verdict
@@ -44,9 +44,7 @@ class Curation:
         self.pool_by_iri = read_pool(evaluation, self.state)
         self.pool = set(self.pool_by_iri.values())
         self._sides = known_sides(evaluation, self.state, self.pool)
-        self._namespaces = [
-            set(map(namespace_of, side)) for side in (self._sides.sources, self._sides.targets)
-        ]
+        self._namespaces = [set(map(namespace, side)) for side in (self._sides.sources, self._sides.targets)]
         self.judged = sorted(map(self.oriented, self.verdicts))
 
     def oriented(self, correspondence: Correspondence) -> Correspondence:
@@ -116,7 +114,7 @@ class Curation:
         for iri, namespaces in zip(
             (correspondence.source, correspondence.target), self._namespaces, strict=True
         ):
-            yield not namespaces or namespace_of(iri) in namespaces
+            yield not namespaces or namespace(iri) in namespaces
 
     def _settled(self) -> Iterator[tuple[Correspondence, Verdict, list[Judgement]]]:
         own = [each for each in self.judged if each in self.pool or all(self._in_namespaces(each))]

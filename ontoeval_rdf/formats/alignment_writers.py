@@ -106,7 +106,7 @@ def _triples(links: Sequence[Link], about: SetDescription) -> Iterator[Triple]:
     """Plain mapping triples, ready to merge into a thesaurus; then SSSOM's axioms, if there is more to say."""
     for link in links:
         if link.correspondence.relation in MAPPING_PROPERTIES:
-            yield Triple(*map(NamedNode, link.correspondence))  # type: ignore[call-arg]
+            yield Triple(*map(NamedNode, link.correspondence))
     annotated = any(map(_needs_axiom, links))
     if links and not (annotated or about.iri or about.license):
         return

@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import logging
 import os
 import secrets
 import zipfile
@@ -12,6 +13,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from ontoeval_rdf.errors import InputError
+
+log = logging.getLogger(__name__)
 
 #: The most that a streamed file (RDF, Alignment XML) may hold once unpacked. All of AGROVOC is under 2 GB.
 MAX_STREAMED_BYTES = 32 << 30
@@ -136,6 +139,10 @@ def decode(data: bytes, file: str | Path) -> str:
     match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError("is not text in a known encoding. Save it as UTF-8.", file)
+    if match.encoding == "cp1252":
+        log.info(
+            f"{file} is not in Unicode and was read as Windows-1252. If letters look wrong, save it as UTF-8."
+        )
     return text.removeprefix("\ufeff")
 
 

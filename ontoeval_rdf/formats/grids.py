@@ -109,7 +109,7 @@ def _worksheets(data: bytes, file: str) -> list[Grid]:
             ).worksheets
             grids = []
             for sheet in sheets:
-                sheet.reset_dimensions()  # type: ignore[attr-defined]  # Some programs state them wrongly.
+                sheet.reset_dimensions()  # Some programs state them wrongly.
                 rows = enumerate(sheet.iter_rows(values_only=True), 1)
                 lines = [
                     (number, cells) for number, row in rows if any(cells := [_text(value) for value in row])

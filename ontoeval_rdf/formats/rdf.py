@@ -9,7 +9,7 @@ from pathlib import Path
 from pyoxigraph import Literal, Quad, RdfFormat, Triple, parse, serialize
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.formats.files import HEAD_BYTES, ChunkStream, Content, extension, writing
+from ontoeval_rdf.formats.files import ChunkStream, Content, extension, writing
 from ontoeval_rdf.formats.safe_xml import XmlStream, xml_text
 from ontoeval_rdf.formats.syntax import RDF_EXTENSIONS, rdf_syntax, utf8_chunks
 from ontoeval_rdf.vocab import PREFIXES
@@ -33,24 +33,17 @@ def quads_of(content: Content, *, strict: bool = False) -> Iterator[Quad]:
         raise InputError(
             "is not RDF. Give Turtle, RDF/XML, N-Triples, N-Quads, TriG or JSON-LD.", content.name
         )
-    xml = XmlStream(content)
+    position = _Position()
     if syntax == RdfFormat.RDF_XML:
-        chunks = _without_owl_xml(iter(xml), content)
+        chunks = position.following(_without_owl_xml(iter(XmlStream(content)), content))
     elif syntax == RdfFormat.JSON_LD:
         chunks = _shallow_json(content)
     else:
         chunks = _few_triple_terms(content)
-    stream = io.BufferedReader(ChunkStream(chunks), HEAD_BYTES)
     try:
-        yield from parse(stream, syntax, lenient=not strict, rename_blank_nodes=True)
+        yield from parse(ChunkStream(chunks), syntax, lenient=not strict, rename_blank_nodes=True)
     except SyntaxError as error:
-        place = (
-            f"line {error.lineno}"
-            if error.lineno
-            else f"before line {xml.line + 1}"
-            if xml.line > 1
-            else None
-        )
+        place = f"line {error.lineno}" if error.lineno else position.place
         raise InputError(_syntax_problem(error, syntax), content.name, place) from error
     except MemoryError as error:
         raise InputError("one term is longer than the limit of 16 MB. Shorten it.", content.name) from error
@@ -65,6 +58,29 @@ def write_rdf(path: str | Path, triples: Iterable[Triple], prefixes: Mapping[str
         triples = map(_fit_for_xml, triples)
     with writing(path) as file:
         serialize(triples, file, syntax, prefixes=dict(prefixes))
+
+
+class _Position:
+    """Oxigraph's RDF/XML errors have no line, so it is fed small pieces, and the last one is the place."""
+
+    PIECE_BYTES = 2048
+
+    def __init__(self) -> None:
+        self._first = self._last = 0
+
+    def following(self, chunks: Iterator[bytes]) -> Iterator[bytes]:
+        self._last = 1
+        for chunk in chunks:
+            for start in range(0, len(chunk), self.PIECE_BYTES):
+                piece = chunk[start : start + self.PIECE_BYTES]
+                self._first, self._last = self._last, self._last + piece.count(b"\n")
+                yield piece
+
+    @property
+    def place(self) -> str | None:
+        if self._first == self._last:
+            return f"line {self._first}" if self._first else None
+        return f"lines {self._first} to {self._last}"
 
 
 def _fit_for_xml(triple: Triple) -> Triple:

@@ -50,7 +50,8 @@ class ThesaurusView:
         """The loop that every triple passes through, so it is kept flat and its names local."""
         handlers: dict[str, tuple[ViewBuilder.Handler, str] | None] = {}
         node, literal, lines, full = terms.node, terms.literal, builder.lines, self._full
-        outside = 0
+        outside, subject = 0, ""
+        last_subject: object = None
         for triple in self._triples:
             predicate = triple.predicate.value
             try:
@@ -61,11 +62,12 @@ class ThesaurusView:
                 outside += 1
                 continue
             term = triple.object
-            if isinstance(term, Triple):
+            if type(term) is Triple:
                 notes.count("triple{s} about another triple left out")
                 continue
             value = str(term)
-            subject = node(str(triple.subject))
+            if (written := triple.subject) != last_subject:
+                last_subject, subject = written, node(str(written))
             value = subject and (literal(value) if value[0] == '"' else node(value))
             if not value:
                 continue

@@ -113,7 +113,7 @@ class ViewBuilder:
             self._labelled.add(subject)
         elif predicate == DEFINITION:
             self._defined.add(subject)
-        self._write(subject, line)
+        (self.lines if subject in self.concepts else self._held[subject]).append(line)
 
     def _xl_label(self, subject: str, predicate: str, node: str) -> None:
         if form := node if node[0] == '"' else self._forms.get(node):
