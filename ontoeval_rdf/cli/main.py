@@ -12,8 +12,10 @@ from ontoeval_rdf.cli import (
     fetch,
     index,
     judge,
+    judges,
     load,
     query,
+    readers,
     recall,
     report,
     sample,
@@ -36,10 +38,13 @@ app.add_typer(load.remove, name="remove")
 app.add_typer(setup.app)
 app.add_typer(sample.app)
 app.add_typer(judge.app, name="judge")
+app.add_typer(judges.app, name="judges")
 app.add_typer(judge.retraction)
 app.add_typer(report.app)
 app.add_typer(query.app)
 app.add_typer(serve.app)
+app.add_typer(readers.app, name="readers")
+export.app.add_typer(judges.exports)
 app.add_typer(export.app, name="export")
 app.add_typer(export.restoring)
 app.add_typer(score.app)

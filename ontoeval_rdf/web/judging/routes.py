@@ -1,0 +1,23 @@
+"""The routes of the judging pages."""
+
+from starlette.routing import BaseRoute, Mount
+from starlette.staticfiles import StaticFiles
+
+from ontoeval_rdf.evaluation.team.desk import Desk
+from ontoeval_rdf.evaluation.team.recall_desk import RecallDesk
+from ontoeval_rdf.model import Role
+from ontoeval_rdf.web.judging.recall import RecallRoutes
+from ontoeval_rdf.web.judging.team import team_routes
+from ontoeval_rdf.web.judging.verdicts import VerdictRoutes
+from ontoeval_rdf.web.site import Site
+
+
+def judging_routes(site: Site) -> list[BaseRoute]:
+    desk = Desk(site.evaluation)
+    return [
+        *VerdictRoutes(site.evaluation, desk, Role.PERSON).routes("/judge"),
+        *VerdictRoutes(site.evaluation, desk, Role.ADJUDICATOR).routes("/adjudicate"),
+        *RecallRoutes(RecallDesk(site.evaluation)).routes("/recall"),
+        *team_routes("/team"),
+        Mount("/judge/static", StaticFiles(packages=[("ontoeval_rdf.web.judging", "static")])),
+    ]

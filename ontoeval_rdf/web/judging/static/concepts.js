@@ -1,0 +1,42 @@
+// A concept's description, field by field.
+
+import { element } from "./dom.js";
+
+export const RELATIONS = {
+  exactMatch: { claim: "is the same as", target: "the same", key: "e" },
+  closeMatch: { claim: "is similar to", target: "similar", key: "s" },
+  broadMatch: { claim: "is narrower than", target: "broader", key: "b" },
+  narrowMatch: { claim: "is broader than", target: "narrower", key: "n" },
+  relatedMatch: { claim: "is related to", target: "related", key: "r" },
+};
+
+const folded = (text) => text.normalize("NFC").toLowerCase();
+export const isolated = (text) => element("bdi", {}, text);
+
+function listed(texts, kind, marked = new Set()) {
+  const entry = (text) => element("li", {}, marked.has(folded(text)) ? element("mark", {}, isolated(text)) : isolated(text));
+  return texts.length ? element("ul", { class: kind }, texts.map(entry)) : null;
+}
+
+const prose = (text) => (text ? element("p", { dir: "auto" }, text) : null);
+
+function source({ iri, link }) {
+  const attributes = { href: link, target: "_blank", rel: "noopener noreferrer", class: "iri" };
+  return link ? element("a", attributes, iri) : element("span", { class: "iri" }, iri);
+}
+
+/** [title, node or null] for each field. Synonyms that are also labels of `other` are marked. */
+export function fieldsOf(concept, other) {
+  const shared = new Set(other ? [other.label, ...other.synonyms].map(folded) : []);
+  const warning = concept.deprecated ? "Deprecated in its thesaurus." : !concept.described && "No loaded thesaurus describes it.";
+  return [
+    ["Note", warning ? element("p", { class: "warning" }, warning) : null],
+    ["Under", listed(concept.path, "path")],
+    ["Synonyms", listed(concept.synonyms, "terms", shared)],
+    ["Definition", prose(concept.definition)],
+    ["Scope note", prose(concept.scope_note)],
+    ["Part of", listed(concept.part_of, "terms")],
+    ["Narrower", listed(concept.narrower, "terms")],
+    ["IRI", source(concept)],
+  ];
+}

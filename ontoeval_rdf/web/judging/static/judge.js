@@ -1,0 +1,102 @@
+// The judging page and the adjudication page.
+
+import { RELATIONS, fieldsOf, isolated } from "./concepts.js";
+import { byId, counted, element } from "./dom.js";
+import { newId } from "./outbox.js";
+import { page, request } from "./server.js";
+import { Work } from "./work.js";
+
+const adjudicating = page.base === "/adjudicate";
+const claimOf = (item) => RELATIONS[item.relation]?.claim ?? item.relation;
+
+function verdictWords({ verdict, better_relation: better }) {
+  const rather = better && ` (the target is ${RELATIONS[better]?.target ?? better})`;
+  return [element("span", { class: `verdict ${verdict}` }, verdict), rather];
+}
+
+function show(item) {
+  const side = (name) => element("span", { class: "side" }, element("small", {}, name), " ", isolated(item[name].label));
+  const relation = element("span", { class: `relation ${item.relation === "exactMatch" ? "" : "unusual"}` });
+  relation.append(claimOf(item), RELATIONS[item.relation] ? element("small", {}, ` ${item.relation}`) : "");
+  byId("claim").replaceChildren(side("source"), " ", relation, " ", side("target"));
+
+  const targets = fieldsOf(item.target, item.source);
+  const cell = (content) => element("td", {}, content ?? element("span", { class: "none", "aria-label": "none" }, "–"));
+  const rows = fieldsOf(item.source, item.target)
+    .map(([title, left], row) => [title, left, targets[row][1]])
+    .filter(([, left, right]) => left || right)
+    .map(([title, left, right]) => element("tr", {}, cell(left), element("th", { scope: "row" }, title), cell(right)));
+  byId("concepts").replaceChildren(element("tbody", {}, rows));
+
+  const opinion = (each) =>
+    element("li", {}, element("strong", {}, isolated(each.judge)), " ", verdictWords(each), each.comment && element("q", { dir: "auto" }, each.comment));
+  byId("opinions").replaceChildren(...(item.opinions ?? []).map(opinion));
+  byId("opinions").hidden = !item.opinions;
+  for (const button of document.querySelectorAll("[data-relation]")) button.hidden = button.dataset.relation === item.relation;
+}
+
+function summary({ item, answer }) {
+  const claim = [isolated(item.source.label), ` ${claimOf(item)} `, isolated(item.target.label)];
+  return [element("span", {}, verdictWords(answer), " ", element("span", { class: "muted" }, claim))];
+}
+
+function progress({ sitting: { dealt }, item, count }) {
+  if (adjudicating) {
+    const text = `${counted(dealt.disputes, "open disagreement")} · ${count} settled by you`;
+    return { text, done: count, total: count + dealt.disputes };
+  }
+  if (!dealt.progress) return { text: "" };
+  const { done, total } = dealt.progress;
+  const sample = `Sample: ${done.toLocaleString("en")} of ${counted(total, "verdict")}`;
+  const where = item && !item.in_sample ? "Beyond the sample, most doubtful first" : sample;
+  return { text: `${where} · ${count.toLocaleString("en")} judged by you`, done, total };
+}
+
+function interlude({ sitting }) {
+  const { progress: sample, disputes } = sitting.dealt;
+  const later = "If more comes in, it will appear here.";
+  if (adjudicating) {
+    return { title: disputes ? "Another adjudicator has the rest" : "Nothing to adjudicate", text: later };
+  }
+  if (!sample) return { title: "There is no sample yet", text: "Once the organiser has drawn one, it will appear here." };
+  if (sitting.wishes.rest) return { title: "Nothing is left for you", text: `Thank you. ${later}` };
+  const open = sample.total - sample.done;
+  const others = `${counted(open, "verdict is", "verdicts are")} still to come from other judges.`;
+  const waiting = disputes ? `${counted(disputes, "disagreement waits", "disagreements wait")} under Adjudicate.` : "";
+  return {
+    title: open ? "Your part of the sample is done" : "The sample is done",
+    text: `Thank you. ${open ? others : ""} ${waiting} You can stop here, or help to clean the rest of the links, starting with the most doubtful.`,
+    button: "Go on with the rest",
+    action() {
+      Object.assign(sitting, { wishes: { rest: true }, dealt: null });
+      sitting.sync();
+    },
+  };
+}
+
+const table = (answers) => [
+  ["source", "relation", "target", "verdict", "better_relation", "comment", "judge"],
+  ...answers.map((each) => [...each.key, each.verdict, each.better_relation, each.comment, page.judge]),
+];
+
+const withdrawal = ({ id }) => ({ method: "DELETE", path: `/verdicts/${id}` });
+const work = new Work({ show, summary, withdrawal, progress, interlude, table });
+
+for (const button of document.querySelectorAll("[data-verdict]")) {
+  button.onclick = () => {
+    const id = newId();
+    const { verdict, relation = null } = button.dataset;
+    work.answer({ verdict, better_relation: relation }, { method: "PUT", path: `/verdicts/${id}` }, id);
+  };
+}
+
+// Earlier sittings, asked for once what they left unsent has arrived. Judging works without them.
+await work.sitting.sync();
+const earlier = await request("GET", "/verdicts").catch(() => null);
+if (earlier) {
+  const known = new Set(work.history.map(({ id }) => id));
+  const older = earlier.recent.filter(({ id }) => !known.has(id));
+  work.count += earlier.count - (earlier.recent.length - older.length);
+  work.history.push(...older);
+  work.render();
+}

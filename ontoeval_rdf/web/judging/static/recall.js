@@ -1,0 +1,112 @@
+// The recall page: every match of one concept.
+
+import { RELATIONS, fieldsOf, isolated } from "./concepts.js";
+import { byId, counted, element, setText } from "./dom.js";
+import { isShortcut, keyOf } from "./keys.js";
+import { Search } from "./search.js";
+import { page } from "./server.js";
+import { Work } from "./work.js";
+
+const SEND = { method: "POST", path: "/answers" };
+
+/** The relation of each ticked concept, by its IRI, in the order of ticking. */
+const ticked = () => new Map((work.item.draft?.matches ?? []).map(([relation, iri]) => [iri, relation]));
+
+function tick(iri, relation) {
+  const matches = ticked();
+  if (relation) matches.set(iri, relation);
+  else matches.delete(iri);
+  work.keep({ matches: [...matches].map(([other, kind]) => [kind, other]) });
+  showTicks();
+}
+
+const described = (concept, other) =>
+  fieldsOf(concept, other)
+    .filter(([, content]) => content)
+    .map(([title, content]) => element("div", {}, element("dt", {}, title), element("dd", {}, content)));
+
+function candidate(concept, place) {
+  const key = place < 9 ? String(place + 1) : "";
+  const box = element("input", { type: "checkbox", "data-key": key });
+  box.onchange = () => tick(concept.iri, box.checked && "exactMatch");
+  const options = Object.entries(RELATIONS).map(([name, { target }]) => element("option", { value: name }, `is ${target}`));
+  const relation = element("select", { "aria-label": `Relation of ${concept.label}` }, options);
+  relation.onchange = () => tick(concept.iri, relation.value);
+  const label = element("label", {}, box, element("strong", {}, isolated(concept.label)), key && element("kbd", {}, key));
+  const details = element("dl", { class: "concept" }, described(concept, work.item.concept));
+  return element("li", { "data-iri": concept.iri }, element("div", { class: "choice" }, label, relation), details);
+}
+
+function showCandidates() {
+  const rows = work.item.candidates.map(candidate);
+  const none = element("li", { class: "muted" }, "No label is like this one. Search under other words.");
+  byId("candidates").replaceChildren(...(rows.length ? rows : [none]));
+  showTicks();
+}
+
+function showTicks() {
+  const matches = ticked();
+  for (const row of byId("candidates").querySelectorAll("[data-iri]")) {
+    const relation = matches.get(row.dataset.iri);
+    row.querySelector("input").checked = Boolean(relation);
+    Object.assign(row.querySelector("select"), { value: relation ?? "exactMatch", hidden: !relation });
+  }
+  setText("save-text", matches.size ? `Save ${counted(matches.size, "match", "matches")}` : "Save");
+  byId("save").disabled = !matches.size;
+  byId("no-match").disabled = byId("unsure").disabled = matches.size > 0;
+}
+
+function show(item) {
+  setText("concept-label", item.concept.label);
+  byId("concept").replaceChildren(...described(item.concept));
+  search.reset(item.key[0]);
+  showCandidates();
+}
+
+function summary({ item, answer: { matches, unsure } }) {
+  const [kind, words] = matches.length ? ["correct", counted(matches.length, "match", "matches")] : unsure ? ["unsure", "unsure"] : ["incorrect", "no match"];
+  return [element("span", { class: `verdict ${kind}` }, words), " ", element("span", { class: "muted" }, isolated(item.concept.label))];
+}
+
+function progress({ sitting: { dealt } }) {
+  if (!dealt.progress) return { text: "" };
+  const { done, total } = dealt.progress;
+  return { text: `${done.toLocaleString("en")} of ${counted(total, "concept")} mapped`, done, total };
+}
+
+function interlude({ sitting: { dealt } }) {
+  if (!dealt.progress) {
+    return { title: "There are no concepts to map", text: "If the organiser draws a recall sample, it will appear here." };
+  }
+  const done = dealt.progress.done === dealt.progress.total;
+  return { title: done ? "Every concept is mapped" : "Other judges have the last concepts", text: "Thank you." };
+}
+
+function table(answers) {
+  const latest = new Map(answers.map((each) => [each.key.join(" "), each]));
+  const rows = ({ key, matches, unsure, comment }) =>
+    (matches.length ? matches : [["", ""]]).map(([relation, iri], place) => {
+      const verdict = iri ? "yes" : unsure ? "unsure" : "no match";
+      return [...key, relation, iri, verdict, place ? "" : comment, page.judge];
+    });
+  return [["side", "concept", "relation", "candidate", "answer", "comment", "judge"], ...[...latest.values()].flatMap(rows)];
+}
+
+const work = new Work({ show, summary, progress, interlude, table });
+const search = new Search((concept) => {
+  const { candidates } = work.item;
+  if (!candidates.some(({ iri }) => iri === concept.iri)) candidates.unshift(concept);
+  showCandidates();
+  tick(concept.iri, ticked().get(concept.iri) ?? "exactMatch");
+});
+
+byId("save").onclick = () => work.answer({ matches: work.item.draft.matches, unsure: false }, SEND);
+byId("no-match").onclick = () => work.answer({ matches: [], unsure: false }, SEND);
+byId("unsure").onclick = () => work.answer({ matches: [], unsure: true }, SEND);
+addEventListener("keydown", (event) => {
+  if (!event.key || !work.item || !isShortcut(event)) return;
+  const relation = Object.keys(RELATIONS).find((name) => RELATIONS[name].key === keyOf(event));
+  const last = [...ticked().keys()].at(-1);
+  if (relation && last) tick(last, relation);
+});
+work.sitting.sync();
