@@ -13,9 +13,14 @@ from dataclasses import asdict, dataclass, field
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 
-from ontoeval_rdf.store.protocol import Answer, Store
+import pyoxigraph as ox
+
+from ontoeval_rdf.errors import InputError
+from ontoeval_rdf.store.protocol import Answer, Solutions, Store
 from ontoeval_rdf.store.remote import RemoteStore
 from ontoeval_rdf.store.remote_address import StoreAddress
+from ontoeval_rdf.store.remote_http import Connection
+from ontoeval_rdf.store.remote_server import N_TRIPLES, checked
 from ontoeval_rdf.store.tokens import ACCESS, access_folder, new_token, write_private
 
 ANNOUNCEMENT = "serve.json"
@@ -45,11 +50,25 @@ class ServedStore(RemoteStore):
         super().__init__(address, uncapped=True)
         self.folder = folder
         self.announcement = announcement
-        self._guarded = StoreAddress(f"{base}/guarded/query", token=announcement.token)
+        self._guarded_url = f"{base}/guarded"
 
     def query(self, query: str, graphs: Sequence[str]) -> Answer:
         """A user's query goes to a route of its own, which runs it outside the server's process."""
-        return RemoteStore(self._guarded, uncapped=True).query(query, graphs)
+        asked = json.dumps({"query": query, "graphs": list(graphs)}).encode()
+        reply = Connection(self.address).post(self._guarded_url, asked, "application/json")
+        if reply.status == 400:
+            raise InputError(reply.body.decode().strip())
+        return parsed_answer(checked(reply).body, reply.headers.get_content_type())
+
+
+def parsed_answer(content: bytes, media_type: str) -> Answer:
+    """An answer from SPARQL's JSON results or from N-Triples."""
+    if media_type == N_TRIPLES:
+        return [quad.triple for quad in ox.parse(content, ox.RdfFormat.N_TRIPLES)]
+    results = ox.parse_query_results(content, ox.QueryResultsFormat.JSON)
+    if isinstance(results, ox.QueryBoolean):
+        return bool(results)
+    return Solutions(tuple(each.value for each in results.variables), [tuple(row) for row in results])
 
 
 def served_store(database: Path) -> ServedStore | None:

@@ -25,11 +25,17 @@ def has_own_dataset(query: str) -> bool:
     >>> has_own_dataset('SELECT ?from { ?from ?p "FROM" }'), has_own_dataset("ASK FROM <urn:g> {}")
     (False, True)
     """
-    return bool(re.search(r"(?<![\w@-])from\b(?!:)", _NOT_CODE.sub(_blank, query), re.IGNORECASE))
+    return bool(from_keywords(query))
+
+
+def from_keywords(query: str) -> list[int]:
+    """The position just after each FROM keyword."""
+    code = _NOT_CODE.sub(_blank, query)
+    return [keyword.end() for keyword in re.finditer(r"(?<![\w@-])from\b(?!:)", code, re.IGNORECASE)]
 
 
 def _blank(token: re.Match[str]) -> str:
-    return ": " if token[0].startswith(":") else " "
+    return (":" if token[0].startswith(":") else "").ljust(len(token[0]))
 
 
 def prepared(query: str) -> str:

@@ -14,6 +14,10 @@ from ontoeval_rdf.web.site import site_of
 
 def page(request: Request, template: str, *, status: int = 200, **values: object) -> HTMLResponse:
     """Render a template, which also sees `caller`, `evaluation` (the name) and `path`."""
+    return HTMLResponse(rendered(request, template, **values), status)
+
+
+def rendered(request: Request, template: str, **values: object) -> str:
     who = caller(request)
     shared = {
         "caller": who,
@@ -21,7 +25,7 @@ def page(request: Request, template: str, *, status: int = 200, **values: object
         "path": request.url.path,
         "navigation": _navigation(who),
     }
-    return HTMLResponse(_environment().get_template(template).render(shared | values), status)
+    return _environment().get_template(template).render(shared | values)
 
 
 def _navigation(who: Caller) -> list[tuple[str, str]]:

@@ -1,19 +1,110 @@
-"""Running the service."""
+"""`serve`: the store, the sockets and the routes, from start to finish."""
 
+import logging
 import socket
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Event
 
-import uvicorn
+from starlette.types import ASGIApp
 
+from ontoeval_rdf.errors import UsageError
 from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.store.embedded import EmbeddedStore
+from ontoeval_rdf.store.opening import DATABASE, Location, open_store
+from ontoeval_rdf.store.protocol import Store
+from ontoeval_rdf.store.served import Announcement, ServedStore, announced
 from ontoeval_rdf.store.tokens import Tokens, new_token
 from ontoeval_rdf.web.app import create_app
+from ontoeval_rdf.web.commands import Commands
+from ontoeval_rdf.web.listening import listen, port_of, run
 from ontoeval_rdf.web.policy import Policy
 from ontoeval_rdf.web.site import Site
+from ontoeval_rdf.web.sparql.endpoint import Endpoint
+from ontoeval_rdf.web.sparql.sandbox import Limits, Sandbox
+from ontoeval_rdf.web.sparql.snapshots import HeldStore
+from ontoeval_rdf.web.sparql.view import View
+
+log = logging.getLogger(__name__)
+
+#: For the organiser's own `query` and strata. Commands wait 900 s for a reply.
+COMMAND_LIMITS = Limits(seconds=600, memory_mb=4_000, answer_mb=2_000)
 
 
-def serve(evaluation: Evaluation, *, host: str = "127.0.0.1", port: int = 8000) -> None:
-    listener = socket.create_server((host, port))
-    url = f"http://{host}:{listener.getsockname()[1]}"
-    site = Site(evaluation, Tokens(evaluation.store, evaluation.name), Policy(host), url, new_token())
-    print(f"Serving at {url}\nOrganiser's link: {site.link(site.organiser_token)}", flush=True)
-    uvicorn.Server(uvicorn.Config(create_app(site), access_log=False, log_level="warning")).run([listener])
+def serve(
+    location: Location,
+    name: str,
+    *,
+    language: str,
+    policy: Policy,
+    port: int,
+    limits: Limits,
+    ready: Callable[[Site], None],
+    organiser_token: str | None = None,
+) -> None:
+    """Serve one evaluation until SIGINT or SIGTERM. `ready` is called once requests are accepted."""
+    stopping = Event()
+    generous = Sandbox(
+        replace(COMMAND_LIMITS, memory_mb=max(COMMAND_LIMITS.memory_mb, limits.memory_mb)), stopping
+    )
+    with ExitStack() as held:
+        store, local = held.enter_context(_stores(location, generous))
+        public = held.enter_context(listen(policy.host, port))
+        url = policy.url or _url(policy.host, port_of(public))
+        site = Site(
+            Evaluation(store, name, language),
+            Tokens(store, name),
+            policy,
+            url,
+            organiser_token or new_token(),
+        )
+        endpoint = Endpoint(View(site.own_evaluation(), local), Sandbox(limits, stopping))
+        apps: dict[socket.socket, ASGIApp] = {public: create_app(site, endpoint)}
+        announcement = Announcement(url, name, port=0)
+        if store is local:
+            private = held.enter_context(listen("127.0.0.1", 0))
+            announcement = replace(announcement, port=port_of(private))
+            apps[private] = Commands(local, generous, announcement).app()
+        held.enter_context(announced(store, announcement))
+        _warn_of_exposure(site)
+        run(apps, stopping, lambda: ready(site))
+
+
+@contextmanager
+def _stores(location: Location, sandbox: Sandbox) -> Iterator[tuple[Store, HeldStore]]:
+    """The store, and the local database that queries run on: the same one, unless the store is an outside one."""
+    with closing(open_store(location, create=True)) as store:
+        if isinstance(store, ServedStore):
+            raise UsageError(
+                f"{location} is already served at {store.announcement.url}. Stop that `serve` first."
+            )
+        if isinstance(store, EmbeddedStore) and store.folder:
+            store.close()
+            with closing(HeldStore(store.folder, sandbox)) as held:
+                yield held, held
+            return
+        with (
+            TemporaryDirectory(prefix="ontoeval-rdf-") as folder,
+            closing(HeldStore(Path(folder) / DATABASE, sandbox)) as copy,
+        ):
+            yield store, copy
+
+
+def _url(host: str, port: int) -> str:
+    name = socket.gethostname().lower() if host in ("", "0.0.0.0", "::") else host
+    return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
+
+
+def _warn_of_exposure(site: Site) -> None:
+    if not site.policy.is_local and not site.url.startswith("https:"):
+        log.warning(
+            "warning: personal links travel unencrypted over HTTP. Beyond a trusted network, put an HTTPS proxy "
+            "in front and give its address in --url."
+        )
+    if site.policy.public:
+        log.warning(
+            "warning: with --public anybody can read the verdicts and the report, and so can the judges."
+        )
