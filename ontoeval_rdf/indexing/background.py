@@ -83,6 +83,6 @@ class Background:
         if mode == Mode.REPLACE:
             used = scaled(counts.phrases, columns=np.sign(self._matcher.meanings @ kept.astype(float)))
             spent = used @ self._spelling
-            spent.resize(words.shape)
-            words = words - spent
+            # The lexicon may have grown since the labels were read.
+            words = words - csr_array((spent.data, spent.indices, spent.indptr), shape=words.shape)
         return csr_array(hstack([words, concepts], format="csr"))

@@ -3,6 +3,7 @@
 import logging
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -23,7 +24,7 @@ Corpora = Mapping[str, Sequence[str | Path]]
 Labelling = Sequence[Sequence[str]]
 
 #: The paper's minimum, and what stands in for it in a corpus that it would leave too few classes.
-MINIMUMS = (50, 30, 20, 10, 6)
+MINIMUMS = (50, 30, 20, 10)
 ENOUGH_CLASSES = 5
 
 
@@ -78,8 +79,7 @@ def summarise(corpus: IndexedCorpus, language: str, settings: ExperimentSettings
     labelling = all_subjects(corpus)
     minimum = settings.min_documents or _minimum(labelling)
     multi = document_set(labelling, corpus.names.__getitem__, minimum, settings.max_classes)
-    # Keeping one class a document shrinks them all, so half the minimum is enough here.
-    single = document_set(first_class(corpus, multi), corpus.names.__getitem__, (minimum + 1) // 2)
+    single = _single_label_set(corpus, multi, minimum)
     whole = document_set(labelling, corpus.names.__getitem__, 1)
     return CorpusSummary(
         corpus.name, language, len(corpus.documents), minimum, whole, multi, single, corpus.unresolved
@@ -116,6 +116,15 @@ def document_set(
 def truth_of(labelling: Labelling, documents: DocumentSet) -> Bools:
     """All documents by the set's classes."""
     return np.array([[each.key in keys for each in documents.classes] for keys in labelling], dtype=bool)
+
+
+def _single_label_set(corpus: IndexedCorpus, multi_label: DocumentSet, minimum: int) -> DocumentSet:
+    # Keeping one class a document shrinks them all, so half the minimum is enough here.
+    fewest = min(minimum, max(minimum // 2, MINIMUMS[-1]))
+    single = document_set(first_class(corpus, multi_label), corpus.names.__getitem__, fewest)
+    seen = {each.key for each in (*single.classes, *single.left_out)}
+    never_first = (replace(each, documents=0) for each in multi_label.classes if each.key not in seen)
+    return replace(single, left_out=(*single.left_out, *never_first))
 
 
 def _minimum(labelling: Labelling) -> int:

@@ -105,7 +105,7 @@ def texts_to_learn_from(paths: Sequence[str | Path]) -> tuple[str, list[Document
                 distinct[text] = document
     if repeats:
         log.warning(
-            "warning: %s: %d documents repeat an earlier one's text (%s). Their subjects are merged.",
+            "warning: %s: %d documents repeat an earlier one's text (%s). Each text counts once.",
             name,
             len(repeats),
             some(repeats),

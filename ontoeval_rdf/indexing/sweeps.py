@@ -18,6 +18,8 @@ from ontoeval_rdf.indexing.voting import Ballot, tf_idf, vote
 from ontoeval_rdf.stats.arrays import Bools, Floats, Ints
 from ontoeval_rdf.stats.holm import ALPHA, holm
 
+#: The paper's smallest training size. Anything less must be asked for.
+FEWEST_EXAMPLES = 5
 #: The paper's training and test documents per class. It gives only the ends of the first two ranges.
 PAPER_SIZES = {
     Experiment.LABELS: ((5, 10, 20, 30, 50, 100), 50),
@@ -76,10 +78,11 @@ def plan(
     spare = smallest.documents - max(settings.sizes, default=0)
     test = settings.test_size or max(1, min(most_tested, smallest.documents // 3, spare))
     room = smallest.documents - test
-    if room < max(settings.sizes, default=2):
+    needed = max(settings.sizes, default=FEWEST_EXAMPLES)
+    if room < needed:
         raise NotEnoughData(
             f'the class "{smallest.label}" has {smallest.documents} documents, too few to train on '
-            f"{max(settings.sizes, default=2)} and test on {test}. "
+            f"{needed} and test on {test}. "
             "Raise --min-documents, or lower --size or --test-size."
         )
     chosen = sorted(set(settings.sizes) or {min(size, room) for size in usual})

@@ -25,7 +25,8 @@ class Ballot:
         """The one class with the most votes. Margins break a tie."""
         leading = self.votes == self.votes.max(axis=1, keepdims=True)
         winner = np.where(leading, self.margins, -np.inf).argmax(axis=1)
-        return np.equal.outer(winner, np.arange(self.votes.shape[1]))
+        chosen: Bools = np.equal.outer(winner, np.arange(self.votes.shape[1]))
+        return chosen
 
     def above(self, threshold: float) -> Bools:
         return self.scores > threshold
@@ -57,11 +58,23 @@ def vote(train: Sparse, examples: Ints, test: Sparse) -> Ballot:
 
     classes, size = examples.shape
     rows = examples.ravel()
-    by_term = train.T.tocsr()
+    among_train, with_test = _products(train, test)
     machines = SVC(kernel="precomputed", decision_function_shape="ovo")
-    machines.fit((train @ by_term).toarray()[np.ix_(rows, rows)], np.repeat(np.arange(classes), size))
-    decisions = machines.decision_function((test @ by_term).toarray()[:, rows])
+    machines.fit(among_train[np.ix_(rows, rows)], np.repeat(np.arange(classes), size))
+    decisions = machines.decision_function(with_test[:, rows])
     if classes == 2:  # Only here does scikit-learn let a positive value mean the second class.
         decisions = -decisions[:, None]
     first, second = (np.eye(classes, dtype=np.int64)[side] for side in np.triu_indices(classes, 1))
     return Ballot((decisions > 0) @ first + (decisions <= 0) @ second, decisions @ (first - second))
+
+
+def _products(train: Sparse, test: Sparse) -> tuple[Floats, Floats]:
+    """The dot products of the training documents with each other, and of the test documents with them."""
+    # A term costs a sparse product the square of its number of documents, so the common ones go to BLAS.
+    common = np.bincount(train.indices, minlength=train.shape[1]) > train.shape[0] / 10
+    dense, rare = train[:, common].toarray(), train[:, ~common]
+    by_term = rare.T.tocsr()
+    return (
+        dense @ dense.T + (rare @ by_term).toarray(),
+        test[:, common].toarray() @ dense.T + (test[:, ~common] @ by_term).toarray(),
+    )

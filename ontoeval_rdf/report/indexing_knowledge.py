@@ -21,7 +21,8 @@ def knowledge_finding(sweep: Sweep) -> str:
         return f"The thesaurus makes a significant difference: {listed(significant, most=3)}."
     return (
         f"The thesaurus makes no significant difference in {counted(len(gains), 'comparison')}. "
-        f"The best is {told(*max(gains, key=lambda pair: pair[1].difference.estimate))}."
+        f"The best is {told(*max(gains, key=lambda pair: pair[1].difference.estimate))}; "
+        "that interval makes no allowance for picking the best."
     )
 
 
@@ -47,7 +48,8 @@ def knowledge_blocks(sweep: Sweep, concepts: int) -> Iterator[Block]:
             Table(
                 ["Representation", "Right", "Gain in points", "p", "Significant"],
                 [[_variant(run), with_bounds(run.precision), *_gain_cells(run.gain)] for run in runs],
-                f"Gains are paired by split, and p has Holm’s correction.{pruning}",
+                f"Gains are paired by split, and p has Holm’s correction for the number of comparisons, which "
+                f"the intervals have not.{pruning}",
             ),
         ]
         yield Section(f"{size} training documents per class", blocks)

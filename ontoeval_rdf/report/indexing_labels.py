@@ -58,7 +58,7 @@ def curve(sweep: Sweep) -> list[Run]:
 
 def label_blocks(sweeps: Sequence[Sweep]) -> Iterator[Block]:
     languages = {s.language: [each for each in sweeps if each.language == s.language] for s in sweeps}
-    breakeven = Axis("Breakeven", include=(0, 1))
+    breakeven = Axis("Breakeven")
     charts = [
         (
             language,
@@ -69,7 +69,7 @@ def label_blocks(sweeps: Sequence[Sweep]) -> Iterator[Block]:
     yield Figure(
         panels(charts) if len(charts) > 1 else charts[0][1],
         "Breakeven by training size, with 95% intervals (the paper’s figure 2). For single-label it is the share "
-        "right. Each language has its own classes, so the panels do not rank the languages.",
+        "right. Scores on different sets of classes cannot be ranked against each other.",
     )
     for sweep in sweeps:
         blocks = (
