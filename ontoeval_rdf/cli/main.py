@@ -25,6 +25,7 @@ from ontoeval_rdf.cli import (
     simulate,
     status,
     trials,
+    validate,
 )
 from ontoeval_rdf.cli.options import Settings, new_app
 from ontoeval_rdf.errors import OntoevalError
@@ -47,6 +48,7 @@ app.add_typer(readers.app, name="readers")
 export.app.add_typer(judges.exports)
 app.add_typer(export.app, name="export")
 app.add_typer(export.restoring)
+app.add_typer(validate.app)
 app.add_typer(score.app)
 app.add_typer(simulate.app)
 app.add_typer(recall.app, name="recall")

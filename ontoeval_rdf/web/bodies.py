@@ -9,6 +9,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 
 LARGEST_BODY = 1_000_000
+#: Read past a limit and thrown away, since a client that is cut off while it sends never sees the refusal.
+DISCARDED = 100_000_000
 MOST_FIELDS = 5_000
 
 Fields = ImmutableMultiDict[str, str]
@@ -16,13 +18,18 @@ Fields = ImmutableMultiDict[str, str]
 
 async def read_body(request: Request, limit: int = LARGEST_BODY) -> bytes:
     too_large = HTTPException(413, f"The request is larger than {limit:,} bytes. Send less at a time.")
-    if int(request.headers.get("content-length", 0)) > limit:
+    stated = int(request.headers.get("content-length", 0))
+    if stated > limit + DISCARDED or (stated > limit and "expect" in request.headers):
         raise too_large
-    body = bytearray()
+    body, size = bytearray(), 0
     async for chunk in request.stream():
-        body += chunk
-        if len(body) > limit:
-            raise too_large
+        size += len(chunk)
+        if size <= limit:
+            body += chunk
+        elif size > limit + DISCARDED:
+            break
+    if size > limit:
+        raise too_large
     return bytes(body)
 
 

@@ -10,6 +10,7 @@ import uvicorn
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from ontoeval_rdf.errors import UsageError
+from ontoeval_rdf.web.bodies import LARGEST_BODY
 
 #: How long requests under way get to finish, once a signal has come.
 GRACE_SECONDS = 8
@@ -54,6 +55,8 @@ def run(apps: Mapping[socket.socket, ASGIApp], closing: Event, ready: Callable[[
         dispatch,
         lifespan="off",
         ws="none",
+        http="h11",
+        h11_max_incomplete_event_size=2 * LARGEST_BODY,
         log_config=None,
         log_level="error",
         access_log=False,

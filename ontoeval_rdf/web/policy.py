@@ -21,15 +21,20 @@ class Policy:
         """Whether only this machine can reach the service."""
         return is_loopback(self.host) and (self.url is None or is_loopback(_host_of(self.url)))
 
+    @property
+    def is_unencrypted(self) -> bool:
+        """Whether tokens cross a network in the clear."""
+        if self.url is None:
+            return not is_loopback(self.host)
+        return self.url.startswith("http:") and not is_loopback(_host_of(self.url))
+
     def knows_host(self, header: str) -> bool:
         """Whether a Host header names us, and not a stranger's domain that was pointed at our address."""
         name = _host_of(f"//{header}")
-        if is_loopback(name) or _is_address(name):
-            return True
-        if self.url:
-            return name == _host_of(self.url)
         # Beyond loopback we cannot know all our names, and a page under a false one has no token.
-        return bool(name) and not is_loopback(self.host)
+        if not is_loopback(self.host):
+            return bool(name)
+        return is_loopback(name) or bool(self.url and name == _host_of(self.url))
 
 
 def origin_of(url: str, option: str) -> str:
@@ -53,15 +58,10 @@ def origin_of(url: str, option: str) -> str:
 
 
 def is_loopback(name: str) -> bool:
-    return name == "localhost" or (_is_address(name) and ip_address(name).is_loopback)
-
-
-def _is_address(name: str) -> bool:
     try:
-        ip_address(name)
+        return name == "localhost" or ip_address(name).is_loopback
     except ValueError:
         return False
-    return True
 
 
 def _host_of(url: str) -> str:

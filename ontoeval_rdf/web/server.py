@@ -69,7 +69,7 @@ def serve(
             announcement = replace(announcement, port=port_of(private))
             apps[private] = Commands(local, generous, announcement).app()
         held.enter_context(announced(store, announcement))
-        _warn_of_exposure(site)
+        _warn_of_exposure(policy)
         run(apps, stopping, lambda: ready(site))
 
 
@@ -98,13 +98,13 @@ def _url(host: str, port: int) -> str:
     return f"http://[{name}]:{port}" if ":" in name else f"http://{name}:{port}"
 
 
-def _warn_of_exposure(site: Site) -> None:
-    if not site.policy.is_local and not site.url.startswith("https:"):
+def _warn_of_exposure(policy: Policy) -> None:
+    if policy.is_unencrypted:
         log.warning(
             "warning: personal links travel unencrypted over HTTP. Beyond a trusted network, put an HTTPS proxy "
             "in front and give its address in --url."
         )
-    if site.policy.public:
+    if policy.public:
         log.warning(
             "warning: with --public anybody can read the verdicts and the report, and so can the judges."
         )

@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from ontoeval_rdf.evaluation.dataset import dataset
 from ontoeval_rdf.web.access import bearer_token, require_reader
-from ontoeval_rdf.web.bodies import Fields, fields_of, media_type, read_form, read_text
+from ontoeval_rdf.web.bodies import LARGEST_BODY, Fields, fields_of, media_type, read_form, read_text
 from ontoeval_rdf.web.failures import EXPECTED, as_text
 from ontoeval_rdf.web.site import site_of
 from ontoeval_rdf.web.sparql.description import service_description
@@ -105,6 +105,8 @@ class Endpoint:
 
 async def _fields(request: Request) -> Fields:
     """The parameters of any of the protocol's three forms of request."""
+    if len(request.scope["query_string"]) > LARGEST_BODY:
+        raise HTTPException(414, f"The address is longer than {LARGEST_BODY:,} bytes. Send a shorter query.")
     in_url = fields_of(request.scope["query_string"]).multi_items()
     if request.method != "POST":
         return Fields(in_url)
