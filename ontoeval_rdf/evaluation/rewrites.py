@@ -12,6 +12,8 @@ from ontoeval_rdf.model import Correspondence, local_name
 
 Rewrites = Sequence[tuple[str, str]]
 
+_COMMON_WORDS = {"http", "https", "www", "org", "com", "net", "gov", "edu", "eu", "id", "owl", "purl", "obo"}
+
 
 def parse_rewrites(texts: Iterable[str]) -> list[tuple[str, str]]:
     return [_parse(text) for text in texts]
@@ -68,10 +70,12 @@ def likely_rewrite(unknown: Collection[str], known: Collection[str]) -> str | No
     votes: Counter[tuple[str, str]] = Counter()
     for iri in unknown:
         votes.update({_beginnings(iri, other) for other in by_ending.get(_ending(iri), ())[:50]})
-    if not votes:
+    # Any two thesauri may share plain numbers as identifiers, so then their addresses must be alike too.
+    numbered = all(_ending(iri).isdecimal() for iri in unknown)
+    plausible = sorted(pair for pair in votes if _shared_words(*pair) or not numbered)
+    if not plausible:
         return None
-    # Two thesauri may share plain numbers as identifiers: among equals, take the most alike beginnings.
-    old, new = max(sorted(votes), key=lambda pair: (votes[pair], _shared_words(*pair)))
+    old, new = max(plausible, key=lambda pair: (votes[pair], _shared_words(*pair)))
     return f"{old}={new}" if votes[old, new] * 4 >= len(unknown) else None
 
 
@@ -87,4 +91,4 @@ def _beginnings(old: str, new: str) -> tuple[str, str]:
 
 
 def _shared_words(old: str, new: str) -> int:
-    return len(set(re.findall(r"\w+", old)) & set(re.findall(r"\w+", new)))
+    return len(set(re.findall(r"\w+", old.lower())) & set(re.findall(r"\w+", new.lower())) - _COMMON_WORDS)

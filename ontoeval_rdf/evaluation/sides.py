@@ -102,7 +102,7 @@ class Sides:
                 yield side, unknown, len(iris)
 
     def rewrite_for(self, unknown: Collection[str]) -> str | None:
-        return likely_rewrite(unknown, [*self.sources, *self.targets])
+        return likely_rewrite(unknown, [*self.sources, *self.targets]) if self.foreign(unknown) else None
 
     def remedy(self, unknown: Collection[str]) -> str:
         """Why these IRIs are probably unknown, and what to do."""
