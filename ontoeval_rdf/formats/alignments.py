@@ -8,7 +8,7 @@ from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.alignment_tables import read_alignment_table
 from ontoeval_rdf.formats.alignment_xml import is_alignment_xml, read_alignment_xml
 from ontoeval_rdf.formats.cells import Cells
-from ontoeval_rdf.formats.files import opened
+from ontoeval_rdf.formats.files import extension, opened
 from ontoeval_rdf.formats.grids import grids_of
 from ontoeval_rdf.formats.mapping_rdf import RdfMappings
 from ontoeval_rdf.formats.rdf import quads_of
@@ -53,6 +53,10 @@ def alignment_name(path: str | Path) -> str:
 
 
 def _cells(path: str | Path) -> Cells:
+    if extension(path) in (".yml", ".yaml"):
+        raise InputError(
+            "is YAML, at most the metadata of a SSSOM table. Name the .tsv file beside it.", path
+        )
     with opened(path) as content:
         cells = Cells(content.name)
         syntax = rdf_syntax(content)

@@ -3,6 +3,7 @@
 import gzip
 import io
 import logging
+import math
 import os
 import secrets
 import zipfile
@@ -115,8 +116,7 @@ def opened(path: str | Path) -> Iterator[Content]:
             raise InputError(f"holds several files ({', '.join(names)}, …). Unpack it and name one.", path)
         return True
 
-    for content in contents(path, only):
-        yield content
+    yield from contents(path, only)
 
 
 def read_bytes(path: str | Path) -> bytes:
@@ -134,9 +134,10 @@ def decode(data: bytes, file: str | Path) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252, which are what spreadsheets save."""
     from charset_normalizer import from_bytes
 
-    # A sample of one character: IRIs and codes look like noise to a judge of prose, so validity alone decides.
+    # The first that fits is taken. IRIs and codes look like noise to the library's measure of prose, so that is off.
     encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    match = from_bytes(data, steps=1, chunk_size=1, cp_isolation=encodings, preemptive_behaviour=False).best()
+    matches = from_bytes(data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings)
+    match = min(matches, key=lambda each: encodings.index(each.encoding), default=None)
     if match is None or "\0" in (text := str(match)):
         raise InputError("is not text in a known encoding. Save it as UTF-8.", file)
     if match.encoding == "cp1252":

@@ -6,6 +6,7 @@ import re
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time
 from functools import partial
@@ -86,16 +87,25 @@ def _quoted_cells(line: str, source: io.StringIO, separator: str, file: str, num
     """The cells of the row that begins with `line` and may run on over the next lines of `source`."""
     resume = source.tell()
     source.seek(resume - len(line))
-    try:
-        return next(csv.reader(source, delimiter=separator, strict=True, skipinitialspace=True))
-    except csv.Error as error:
-        source.seek(resume)
-        if line.count('"') % 2 == 0:
+    with suppress(csv.Error):
+        cells = next(csv.reader(source, delimiter=separator, strict=True, skipinitialspace=True))
+        if source.tell() == resume or not _are_whole_rows(cells, separator):
+            return cells
+    source.seek(resume)
+    if line.count('"') % 2 == 0:
+        with suppress(csv.Error):
             return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-        if separator in "\t|":  # Programs write these without quoting, so the mark is part of the text.
-            return line.split(separator)
-        problem = 'a quotation mark (") opens a cell and is not closed. Close it or remove it.'
-        raise InputError(problem, file, f"row {number}") from error
+    if separator in "\t|":  # Programs write these without quoting, so the mark is part of the text.
+        return line.split(separator)
+    problem = 'a quotation mark (") opens a cell and is not closed. Close it or remove it.'
+    raise InputError(problem, file, f"row {number}")
+
+
+def _are_whole_rows(cells: list[str], separator: str) -> bool:
+    """Whether two stray quotation marks have joined rows: each line alone has as many cells as all of them."""
+    lines = separator.join(cells).splitlines()
+    wide = len(cells) >= (3 if separator == "\t" else 4)
+    return wide and all(line.count(separator) == len(cells) - 1 for line in lines if line)
 
 
 def _worksheets(data: bytes, file: str) -> list[Grid]:

@@ -26,7 +26,7 @@ BUILT_IN_PREFIXES = {
     "sssom": SSSOM,
     "xsd": XSD,
 }
-MAX_HEADER_CHARACTERS = 1 << 20
+MAX_HEADER_CHARACTERS = 8 << 20
 MAX_HEADER_DEPTH = 20
 
 _REQUIRED = ("subject_id", "predicate_id")
@@ -179,16 +179,17 @@ def _parsed(text: str, file: str) -> dict[str, Any]:
         raise InputError(
             f"the YAML header is longer than the limit of {MAX_HEADER_CHARACTERS >> 20} MB.", file
         )
+    # This loader builds only text, lists and maps: a prefix called NO or ON stays a word.
+    loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
         depth = 0
-        for event in yaml.parse(text, yaml.BaseLoader):
+        for event in yaml.parse(text, loader):
             depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
             if depth > MAX_HEADER_DEPTH:
                 raise InputError(
                     f"the YAML header is nested deeper than the limit of {MAX_HEADER_DEPTH}.", file
                 )
-        # BaseLoader builds only text, lists and maps: a prefix called NO or ON stays a word.
-        metadata = yaml.load(text, yaml.BaseLoader)
+        metadata = yaml.load(text, loader)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = f"the header is not valid YAML ({getattr(error, 'problem', 'a control character')}). Mend it there."

@@ -2,6 +2,7 @@
 
 import json
 import re
+import string
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from pathlib import Path
@@ -109,7 +110,8 @@ class _Curies:
         self._invented = 0
 
     def of(self, iri: str) -> str:
-        namespace = namespace_of(iri)
+        # sssom-py drops a row whose CURIE is not ASCII, so any other letters go into the namespace.
+        namespace = max(namespace_of(iri), iri.rstrip(string.printable), key=len)
         if namespace not in self._by_namespace:
             self._invented += 1
             self._by_namespace[namespace] = f"ns{self._invented}"

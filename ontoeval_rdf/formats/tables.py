@@ -15,6 +15,7 @@ from ontoeval_rdf.formats.grids import Grid, Line, grids_of, guarded
 
 #: How many rows of titles and remarks may stand above the header, not counting `#` comments.
 MAX_ROWS_ABOVE_HEADER = 50
+MAX_COMMENT_ROWS = 100_000
 
 Value = str | int | float | None
 
@@ -97,7 +98,7 @@ def find_table(
         if grid.separator == " ":  # Split at spaces, any title could pass for a header.
             continue
         for header in top_lines(grid):
-            names = _column_names(header[1], spellings)
+            names = _column_names(header[1], spellings) if len(header[1]) >= len(required) else []
             if set(required) <= set(names):
                 _refuse_twins(grid, header[0], names, spellings)
                 columns += names
@@ -131,7 +132,7 @@ def top_lines(grid: Grid) -> Iterator[Line]:
     lines = grid.lines()
     remaining = MAX_ROWS_ABOVE_HEADER + 1
     try:
-        for line in islice(lines, 100_000):
+        for line in islice(lines, MAX_COMMENT_ROWS):
             yield line
             remaining -= not line[1][0].startswith("#")
             if not remaining:
