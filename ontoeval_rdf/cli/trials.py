@@ -210,6 +210,7 @@ def _print_measure(results: MeasureResults) -> None:
     print_table(means.header, means.rows)
     print()
     print_table(pairs.header, pairs.rows)
+    _warn([results.z_caveat] if results.z_caveat else [])
 
 
 def _warn(warnings: Sequence[str]) -> None:

@@ -13,13 +13,13 @@ from ontoeval_rdf.report.charts.rows import IntervalRow, interval_chart
 from ontoeval_rdf.report.document import (
     Aside,
     Block,
-    Bullets,
     Caution,
     Details,
     Figure,
     Link,
     Paragraph,
     Section,
+    Strong,
     Table,
     Text,
 )
@@ -31,7 +31,7 @@ TITLES: Mapping[Kind, str] = {
     "partial gold set": "Recall against a partial gold set",
 }
 _MEANING = (
-    "Recall is a system's share of all correct correspondences, including those that no system found; pool "
+    "Recall is a system’s share of all correct correspondences, including those that no system found; pool "
     "recall leaves those out. F1 is the harmonic mean of precision and recall. Brackets give 95% intervals."
 )
 
@@ -48,10 +48,10 @@ def recall_finding(results: RecallResults) -> Text:
     measure = results.best
     known = [system for system in _ranked(measure.systems) if system.recall] if measure else []
     if not measure or not known:
-        return "Recall cannot be estimated yet: too few concepts have had their matches listed."
+        return Strong("Recall cannot be estimated yet:"), " too few matches have been listed."
     first, last = (f"{numbers.estimate(each.recall)} for {each.name}" for each in (known[0], known[-1]))
     span = f"is {first}" if len(known) == 1 else f"runs from {last} to {first}"
-    return f"{TITLES[measure.kind]} {span}. {unfound_sentence(measure)}"
+    return Strong(f"{TITLES[measure.kind]} {span}."), f" {unfound_sentence(measure)}"
 
 
 def unfound_sentence(measure: RecallMeasure) -> str:
@@ -86,7 +86,7 @@ def _measure(measure: RecallMeasure) -> Iterator[Block]:
         separate = measure.kind in ("sampled", "topic")
         yield system_table(measure.systems, note if separate else "")
         yield _figure(measure)
-    yield Bullets(measure.caveats)
+    yield Paragraph(" ".join(measure.caveats))
     if measure.comparisons:
         yield _comparisons(measure.comparisons)
     if len(measure.strata) > 1:
@@ -102,11 +102,14 @@ def _measure(measure: RecallMeasure) -> Iterator[Block]:
 
 def _basis(measure: RecallMeasure) -> str:
     concepts, listed = numbers.counted(measure.concepts, "concept"), numbers.count(measure.listed)
+    judges = f" The answers are from {numbers.listed(measure.judges)}."
     if measure.kind == "sampled":
-        return f"Every correct match was listed for {concepts} drawn at random: {listed} in all."
+        return f"Every correct match was listed for {concepts} drawn at random: {listed} in all.{judges}"
     if measure.kind == "topic":
         topics = numbers.listed([f"“{name}”" for name in measure.basis])
-        return f"Every correct match in the whole other thesaurus was listed for {concepts} on {topics}."
+        return (
+            f"Every correct match in the whole other thesaurus was listed for {concepts} on {topics}.{judges}"
+        )
     return f"The gold set is {numbers.listed(measure.basis)}."
 
 
@@ -132,13 +135,13 @@ def _comparisons(comparisons: Sequence[Comparison]) -> Details:
             numbers.p_value(each.p_value),
             (each.a if each.difference.estimate > 0 else each.b)
             if each.significant and each.difference
-            else "not shown",
+            else "unclear",
         )
         for each in comparisons
     ]
     differing = sum(each.significant for each in comparisons)
     caption = "Recall of A less recall of B in percentage points, paired on the same concepts."
-    table = Table(["A", "B", "Difference", "95% interval", "Holm's p", "Higher"], rows, caption, "llrrrl")
+    table = Table(["A", "B", "Difference", "95% interval", "Holm’s p", "Higher"], rows, caption, "llrrrl")
     return Details(
         f"Paired comparisons: recall differs in {differing} of {numbers.counted(len(rows), 'pair')}", [table]
     )
@@ -188,7 +191,7 @@ def _ranked(systems: Sequence[SystemRecall]) -> list[SystemRecall]:
 def _amount(total: Interval) -> str:
     if total.low == total.high:
         return numbers.count(total.estimate)
-    return f"an estimated {numbers.count(total.estimate)} ({numbers.count(total.low)} to {numbers.count(total.high)})"
+    return f"an estimated {numbers.count(total.estimate)} ({numbers.count(total.low)}–{numbers.count(total.high)})"
 
 
 def recall_rows(results: RecallResults | None) -> Iterator[Sequence[str | int | float | None]]:

@@ -12,11 +12,21 @@ from ontoeval_rdf.report import numbers
 from ontoeval_rdf.report.charts.drawing import Axis, as_number
 from ontoeval_rdf.report.charts.plane import panels
 from ontoeval_rdf.report.charts.waterfall import waterfall_chart
-from ontoeval_rdf.report.document import Block, Caution, Details, Figure, Paragraph, Section, Table, Text
+from ontoeval_rdf.report.document import (
+    Block,
+    Caution,
+    Details,
+    Figure,
+    Paragraph,
+    Section,
+    Strong,
+    Table,
+    Text,
+)
 
 _METHOD = (
     "Each trial is one information need, scored for every system. The sign test counts the trials that each of "
-    "two systems wins, and leaves out ties. A difference is significant if the exact test says so after Holm's "
+    "two systems wins, and leaves out ties. A difference is significant if the exact test says so after Holm’s "
     "correction for the number of pairs. It tells which system is better more often, not by how much."
 )
 
@@ -33,15 +43,12 @@ def trials_finding(results: TrialResults) -> Text:
     decided = [each for each in _against(measure, opponent) if each.significant]
     better = [each.a for each in decided if each.wins > each.losses]
     worse = [each.a for each in decided if each.wins < each.losses]
-    opening = f"In {numbers.counted(measure.trials, 'end-to-end trial')}, by {measure.measure},"
+    basis = f" This is by {measure.measure}, on {numbers.counted(measure.trials, 'trial')}."
     if not decided:
-        return f"{opening} no system differs significantly from {opponent}."
-    claims = [
-        f"{numbers.listed(names)} did {word}"
-        for names, word in ((better, "better"), (worse, "worse"))
-        if names
-    ]
-    return f"{opening} {claims[0]} than {opponent}{''.join(f'; {claim}' for claim in claims[1:])}."
+        return Strong(f"End to end, no system differs significantly from {opponent}."), basis
+    names, word = (better, "better") if better else (worse, "worse")
+    rest = f" {numbers.listed(worse)} did worse." if better and worse else ""
+    return Strong(f"End to end, {numbers.listed(names)} did {word} than {opponent}."), rest + basis
 
 
 def experiment_warnings(experiment: ExperimentResults) -> list[str]:
@@ -67,12 +74,12 @@ def pair_table(comparisons: Sequence[TrialComparison], caption: str = "") -> Tab
             f"{each.z:.2f}".replace("-", "−"),
             numbers.p_value(each.p_value),
             numbers.p_value(each.adjusted_p_value),
-            (each.a if each.wins > each.losses else each.b) if each.significant else "not shown",
+            (each.a if each.wins > each.losses else each.b) if each.significant else "unclear",
         )
         for each in comparisons
     ]
     return Table(
-        ["A", "B", "A wins", "Loses", "Ties", "z", "p", "Holm's p", "Better"], rows, caption, "llrrrrrrl"
+        ["A", "B", "A wins", "Loses", "Ties", "z", "p", "Holm’s p", "Better"], rows, caption, "llrrrrrrl"
     )
 
 
@@ -92,11 +99,11 @@ def _measure(measure: MeasureResults, opponent: str) -> Iterator[Block]:
         ]
         axis = Axis("Difference", as_number, tuple(extremes))
         caption = (
-            f"Each system's {measure.measure} less that of {opponent}, trial by trial, from the largest to the "
+            f"Each system’s {measure.measure} less that of {opponent}, trial by trial, from the largest to the "
             f"smallest. Bars {'below' if measure.lower_is_better else 'above'} zero are wins. Ties are not drawn."
         )
         yield Figure(panels((each.a, _chart(measure, each, axis)) for each in decisive), caption)
-    yield Details("Every pair of systems", [pair_table(measure.comparisons)])
+    yield Details("Every pair of systems", [pair_table(measure.comparisons, measure.z_caveat)])
 
 
 def _standing_table(measure: MeasureResults, opponent: str, against: Sequence[TrialComparison]) -> Table:
@@ -115,7 +122,7 @@ def _standing_table(measure: MeasureResults, opponent: str, against: Sequence[Tr
         rows.append([system.name, _score(system.mean), *cells])
     caption = f"Against {opponent}, on {numbers.counted(measure.trials, 'trial')}."
     caption += " Lower scores are better." * measure.lower_is_better
-    return Table(["System", "Mean", "Wins", "Losses", "Ties", "Holm's p", "Result"], rows, caption, "lrrrrrl")
+    return Table(["System", "Mean", "Wins", "Losses", "Ties", "Holm’s p", "Result"], rows, caption, "lrrrrrl")
 
 
 def _chart(measure: MeasureResults, test: TrialComparison, axis: Axis) -> Markup:

@@ -15,7 +15,7 @@ _OVERLOOKED = "A match that the judge overlooked makes recall look higher than i
 CAVEATS: Mapping[Kind, tuple[str, ...]] = {
     "complete gold set": ("The figures are exact if the gold set holds every correct correspondence.",),
     "sampled": (
-        f"The intervals allow for the luck of the draw, not for the judge's mistakes. {_OVERLOOKED}",
+        f"The intervals allow for the luck of the draw, not for the judge’s mistakes. {_OVERLOOKED}",
     ),
     "topic": (
         "Topics are chosen, not drawn at random. Their correspondences lie close together, which favours "

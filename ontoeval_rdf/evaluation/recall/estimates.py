@@ -73,6 +73,7 @@ def _measure(
     return RecallMeasure(
         kind=evidence.kind,
         basis=evidence.basis,
+        judges=evidence.judges,
         concepts=len(sample.cells),
         listed=int(tallies.correct.sum()),
         systems=tuple(replace(system, missed=missed[system.name]) for system in systems),

@@ -11,7 +11,7 @@ from ontoeval_rdf.evaluation.recall.answers import Key
 from ontoeval_rdf.evaluation.recall.gold import GoldSet
 from ontoeval_rdf.evaluation.recall.progress import Counted
 from ontoeval_rdf.evaluation.recall.results import Kind
-from ontoeval_rdf.model import Correspondence
+from ontoeval_rdf.model import Correspondence, Role
 from ontoeval_rdf.stats.recall import ClusterSample
 
 
@@ -31,6 +31,7 @@ class Evidence:
     basis: tuple[str, ...]
     sample: ClusterSample
     items: Sequence[Item]
+    judges: tuple[str, ...] = ()
     topics: Sequence[str] = ()
 
 
@@ -49,7 +50,7 @@ def from_gold(gold: GoldSet, pool: Collection[Correspondence]) -> Evidence:
 
 
 def from_sample(counted: Counted, pool: Collection[Correspondence]) -> Evidence:
-    return Evidence("sampled", (), _design([counted], 0.0), _items([counted], pool))
+    return Evidence("sampled", (), _design([counted], 0.0), _items([counted], pool), _judges([counted]))
 
 
 def from_topics(
@@ -59,7 +60,14 @@ def from_topics(
     covered = sum(cell.size for topic in topics for cell in topic.plan.cells if cell.side == "source")
     sample = _design(topics, max(1 - covered / source_concepts, 0.0))
     names = [topic.plan.name for topic in topics for _ in topic.answers]
-    return Evidence("topic", tuple(dict.fromkeys(names)), sample, _items(topics, pool), names)
+    return Evidence(
+        "topic", tuple(dict.fromkeys(names)), sample, _items(topics, pool), _judges(topics), names
+    )
+
+
+def _judges(plans: Sequence[Counted]) -> tuple[str, ...]:
+    answers = (answer for each in plans for _, answer in each.answers)
+    return tuple(sorted({"the reference " * (each.role == Role.REFERENCE) + each.judge for each in answers}))
 
 
 def _design(plans: Sequence[Counted], unseen: float) -> ClusterSample:

@@ -150,9 +150,10 @@ def _read(thesauri: Thesauri, sides: Sides, path: str | Path, complete: bool) ->
         raise InputError(
             "holds no correspondence, so it cannot tell what is correct. Nothing was loaded.", path
         )
-    for side, unknown, rewrite in sides.mismatches(correct):
+    for side, unknown, _ in sides.mismatches(correct):
         # Without the thesauri, concepts that no system matched are unknown too, and rightly in the file.
-        if thesauri.loaded("source" if side == "source" else "target") or sides.foreign(unknown):
+        if all(map(thesauri.loaded, SIDES)) or sides.foreign(unknown):
+            rewrite = sides.rewrite_for(unknown)
             remedy = (
                 f"Pass --rewrite {rewrite} to `use`." if rewrite else "Check that it is for these thesauri."
             )

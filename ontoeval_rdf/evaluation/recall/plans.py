@@ -131,10 +131,10 @@ def _plan(thesauri: Thesauri, records: Records, record: Record) -> Plan | None:
         if side is None or not thesauri.loaded(side):
             return None
         members = [thesauri.rewritten(iri) for iri in shuffled(part.all("oe:toMap"), seed)]
-        if members and thesauri.concepts(side).isdisjoint(members):
-            return None
         spread = float(part.text("oe:spread"))
         cells.append(PlanCell(part.text("rdfs:label"), side, part.integer("oe:size"), members, spread))
+    if all(thesauri.concepts(cell.side).isdisjoint(cell.members) for cell in cells):
+        return None
     position = record.integer("oe:position")
     return Plan(
         record.text("rdfs:label"),

@@ -52,6 +52,8 @@ class RecallMeasure:
     kind: Kind
     #: The topics, or the files of the gold set.
     basis: tuple[str, ...]
+    #: Who gave the answers that count.
+    judges: tuple[str, ...]
     #: The concepts whose answers count, and the correct correspondences listed for them.
     concepts: int
     listed: int

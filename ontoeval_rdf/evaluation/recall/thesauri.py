@@ -1,7 +1,7 @@
 """The two thesauri as recall work needs them: their concepts, their labels, and which is on which side."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from threading import Lock
 from typing import Generic, Literal, NamedTuple, TypeVar
 
@@ -98,6 +98,18 @@ class Thesauri:
         """Systems also match what the thesaurus does not have as a concept, such as a property."""
         return iri in self.concepts(side) or (is_iri(iri) and bool(self.proposed(side, [iri])))
 
+    def subtrees(self, side: Side, roots: Collection[str]) -> dict[str, set[str]]:
+        """Each root with all below it. Asked level by level, since Virtuoso starts no path from VALUES."""
+        store, graphs = self.evaluation.store, [self[side].graph]
+        children: dict[str, list[str]] = {}
+        level = set(roots)
+        while level:
+            children |= {iri: [] for iri in level}
+            for iri, child in select_for(store, "internal/thesaurus/children", graphs, "concept", level):
+                children[iri].append(child)
+            level = {child for iri in level for child in children[iri]} - children.keys()
+        return {root: _reachable(root, children) for root in roots}
+
     def labels(self, side: Side) -> LabelIndex:
         return _label_index(self.evaluation.store, self[side].graph)
 
@@ -121,6 +133,13 @@ class Thesauri:
             side for side in sides if self.searched(side).namespace == self.rewritten(searched.namespace)
         )
         return next(by_name, None) or next(by_iris, None)
+
+
+def _reachable(root: str, children: Mapping[str, Sequence[str]]) -> set[str]:
+    found, level = {root}, {root}
+    while level := {child for iri in level for child in children[iri]} - found:
+        found |= level
+    return found
 
 
 def search_concepts(

@@ -26,7 +26,6 @@ from ontoeval_rdf.formats.files import extension, read_text
 from ontoeval_rdf.stats.recall_design import shuffled
 from ontoeval_rdf.store.catalogue import check_name
 from ontoeval_rdf.store.protocol import Solutions
-from ontoeval_rdf.store.queries import select_for
 from ontoeval_rdf.store.records import Records
 from ontoeval_rdf.store.sparql_text import has_own_dataset, prepared
 
@@ -112,9 +111,7 @@ def _selected(thesauri: Thesauri, side: Side, selector: str) -> tuple[set[str], 
         query = read_text(selector)
         return _queried(thesauri, side, query, selector), query.strip()
     root = named_concept(thesauri, side, selector)
-    store, graphs = thesauri.evaluation.store, [thesauri[side].graph]
-    below = {iri for _, iri in select_for(store, "internal/recall/descendants", graphs, "root", [root])}
-    return {root} | (below & thesauri.concepts(side)), f"<{root}> and all below it"
+    return thesauri.subtrees(side, [root])[root], f"<{root}> and all below it"
 
 
 def _queried(thesauri: Thesauri, side: Side, query: str, origin: str) -> set[str]:

@@ -24,7 +24,7 @@ class TrialComparison:
     """How often `a` did better than `b`, on the trials that both have a score for.
 
     `z` is the paper's statistic and `p_value` the exact two-sided one. `significant` follows the exact test,
-    after Holm's correction for the number of pairs.
+    after Holm’s correction for the number of pairs.
     """
 
     a: str
@@ -50,6 +50,8 @@ class MeasureResults:
     systems: tuple[SystemScore, ...]
     comparisons: tuple[TrialComparison, ...]
     warnings: tuple[str, ...]
+    #: Names the pairs with too few trials that are not ties for `z` to be trusted; or "".
+    z_caveat: str
     scores: tuple[tuple[float | None, ...], ...]
 
     def differences(self, a: str, b: str) -> list[float]:
@@ -85,7 +87,14 @@ def compare_scores(table: ScoreTable, *, lower_is_better: bool = False) -> Measu
     trials = len(table.trials)
     warnings = tuple(_warnings(trials, systems, comparisons))
     return MeasureResults(
-        table.measure, lower_is_better, trials, systems, comparisons, warnings, tuple(scores.values())
+        table.measure,
+        lower_is_better,
+        trials,
+        systems,
+        comparisons,
+        warnings,
+        _z_caveat(trials, comparisons),
+        tuple(scores.values()),
     )
 
 
@@ -105,17 +114,23 @@ def _warnings(
     if lacking := [f"{each.name} {trials - each.trials:,}" for each in systems if each.trials < trials]:
         yield (
             f"Scores are missing ({', '.join(lacking)}). A pair is compared on the trials that both have, and "
-            "each mean is over a system's own. If a system failed on those trials, give it the worst score."
+            "each mean is over a system’s own. If a system failed on those trials, give it the worst score."
         )
     apart = [each for each in comparisons if not each.wins + each.losses + each.ties]
     tied = [each for each in comparisons if each.ties and not each.wins + each.losses]
-    few = [each for each in comparisons if 0 < each.wins + each.losses < RELIABLE_TRIALS <= trials]
     if apart:
         yield f"No trial has a score for both of {_pairs(apart)}, so they cannot be compared."
     if tied:
         yield f"Every trial is a tie for {_pairs(tied)}: these trials cannot tell them apart."
-    if few:
-        yield f"Fewer than {RELIABLE_TRIALS} trials are not ties for {_pairs(few)}, so z is unreliable there."
+
+
+def _z_caveat(trials: int, comparisons: Sequence[TrialComparison]) -> str:
+    few = [each for each in comparisons if 0 < each.wins + each.losses < RELIABLE_TRIALS <= trials]
+    return (
+        f"z is unreliable with under {RELIABLE_TRIALS} trials that are not ties: {_pairs(few)}."
+        if few
+        else ""
+    )
 
 
 def _pairs(comparisons: Sequence[TrialComparison]) -> str:

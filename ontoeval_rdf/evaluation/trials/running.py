@@ -120,10 +120,9 @@ def _with_narrower(
     roots = sorted(
         {iri for translation in translations.values() for own in translation.values() for iri in own}
     )
-    store, graphs = thesauri.evaluation.store, [thesauri[side].graph]
-    below = _grouped(select_for(store, "internal/recall/descendants", graphs, "root", roots))
+    below = thesauri.subtrees(side, roots)
     return {
-        system: {need: own.union(*(below.get(iri, ()) for iri in own)) for need, own in translation.items()}
+        system: {need: own.union(*(below[iri] for iri in own)) for need, own in translation.items()}
         for system, translation in translations.items()
     }
 

@@ -42,7 +42,7 @@ def _bars(differences: Sequence[float], scale: Scale) -> Iterator[Markup]:
             width=f"{count * step * (0.85 if separate else 1):.3f}%",
             y=f"{100 - max(place, zero):.2f}%",
             height=f"{abs(place - zero):.2f}%",
-            class_="bar",
+            class_="bar" if place >= zero else "bar series-2",
             shape_rendering="crispEdges",
         )
         drawn += count
