@@ -5,9 +5,11 @@ from typing import Annotated
 
 import typer
 
+from ontoeval_rdf.cli import publish
 from ontoeval_rdf.cli.options import new_app, opened
 
 app = new_app("Write sheets, judgements, links or the whole store. The format follows the extension.")
+app.add_typer(publish.app)
 restoring = new_app()
 
 File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]

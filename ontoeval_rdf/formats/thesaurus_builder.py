@@ -224,7 +224,7 @@ class ViewBuilder:
             "concept{s} with no label", min(unlabelled, default="")[1:-1], times=len(unlabelled)
         )
         self._notes.count(
-            "resource{s} left out as no concepts (schemes, collections…)", times=len(self._held)
+            "resource{s} other than concepts left out, such as schemes and collections", times=len(self._held)
         )
         if cyclic := _on_cycles(self._edges):
             cause = "concept{s} on or between cycles of broader links, kept"
