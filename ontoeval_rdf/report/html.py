@@ -50,7 +50,8 @@ def _piece(piece: str | Link) -> Markup:
         return Markup('<span title="{}">{}</span>').format(piece.address, piece.text)
     tag = _TAGS.get(type(piece))
     words = _RANGE.sub(r'<span class="whole">\g<0></span>', str(escape(piece)))
-    return Markup(f"<{tag}>{words}</{tag}>" if tag else words)
+    space = " " if isinstance(piece, Aside) else ""
+    return Markup(f"{space}<{tag}>{words}</{tag}>" if tag else words)
 
 
 def _anchor(title: str) -> str:

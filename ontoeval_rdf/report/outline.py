@@ -23,7 +23,7 @@ EXAMPLE_NOTICE = "This is a made-up example."
 _EXAMPLE = (
     Strong(EXAMPLE_NOTICE),
     " Its thesauri, reference, documents and information needs are model-written, and its matchers are toys. "
-    "The reference stands in for the judges. The figures say nothing of any real thesaurus or system.",
+    "The demo lets the reference judge. The figures say nothing of any real thesaurus or system.",
 )
 
 
@@ -51,7 +51,7 @@ def _title(results: Results) -> str:
         )
     if one:
         return f"The alignment {results.systems[0].name}"
-    return f"{len(results.systems)} alignments compared" if results.systems else "An empty evaluation"
+    return f"{len(results.systems)} alignments compared"
 
 
 def _facts(results: Results, ranked: Sequence[Standing]) -> Iterator[Fact]:
@@ -74,8 +74,7 @@ def _sections(results: Results, ranked: Sequence[Standing]) -> Iterator[Section 
         *([trials_finding(results.trials)] if results.trials else []),
     ]
     yield findings_section(results, ranked, further)
-    if results.systems:
-        yield precision_section(results, ranked)
+    yield precision_section(results, ranked)
     if len(ranked) > 1:
         yield ranking_section(results, ranked)
     if len(results.strata) > 1 and verdict_count(results):

@@ -44,9 +44,9 @@ def test_every_stage_of_an_evaluation_has_a_report(files):
 
     with open_evaluation(None) as evaluation:
         load_alignments(evaluation, [files["good"], files["poor"]])
-        assert "No sample has been drawn" in opening()
+        assert "Choose what to judge" in opening()
         draw_sample(evaluation, budget=60)
-        assert "Of the 60 correspondences in the sample, 0 have a verdict" in opening()
+        assert "The sample needs verdicts" in opening()
         judge_by_reference(evaluation, files["reference"])
         assert "This rests on 60 verdicts for a pool of 170" in opening()
         judge_by_reference(evaluation, files["reference"], whole_pool=True)

@@ -6,7 +6,20 @@ import pytest
 
 from ontoeval_rdf.evaluation.results import Agreement, CurvePoint, PairAgreement, RuleResult
 from ontoeval_rdf.model import Interval
-from tests.report.made_up import SAMPLE, around, findings, page, results, stratum, system, table, words
+from ontoeval_rdf.vocab import RELATED_MATCH
+from tests.report.made_up import (
+    SAMPLE,
+    around,
+    concept,
+    findings,
+    mistake,
+    page,
+    results,
+    stratum,
+    system,
+    table,
+    words,
+)
 
 
 def test_a_system_that_beats_all_others_is_called_the_most_precise():
@@ -114,6 +127,16 @@ def test_systems_without_an_estimate_are_named_and_listed_last():
     assert "empty proposed no correspondence" in findings(made)
     assert "no estimate yet for late" in findings(made)
     assert [row["Precision"] for row in table(page(made), "Found")] == ["50.0%", "–", "–"]
+
+
+def test_errors_are_shown_with_labels_context_and_the_judges_remarks():
+    bare = mistake(concept("", "urn:x:c7"), concept("", "urn:x:c8"))
+    lime = concept("lime", path=("substances", "compounds", "oxides"), definition="Burnt limestone.")
+    told = mistake(lime, concept("limes"), votes=2, better_relation=RELATED_MATCH, comment="not the fruit")
+    first, second = table(page(results(system("a", 0.9, errors=(bare, told)), system("b", 0.5))), "Remarks")
+    assert first["Source"] == "lime In compounds › oxides. Burnt limestone."
+    assert first["Remarks"] == "found by 2 systems; should be relatedMatch not the fruit"
+    assert (second["Source"], second["Target"]) == ("c7", "c8")
 
 
 def test_warnings_stand_among_the_findings():

@@ -10,7 +10,8 @@ _DEFAULT_METHOD = (
     "Within each stratum the pool is split into cells by what predicts correctness, and each cell is "
     "sampled at random at a known rate. A system’s precision counts its judged correspondences as they "
     "were judged and estimates the others. Where a model helps with that, its errors on the sample correct "
-    "it, so a poor model widens the intervals and does not bias them. The intervals are Korn and Graubard’s."
+    "it, so a poor model widens the intervals and does not bias the estimates. "
+    "The intervals are Korn and Graubard’s."
 )
 _PAPER_METHOD = (
     "The estimates follow van Hage, Isaac and Aleksovski (2007) as printed. Precision is the mean of the "
@@ -24,10 +25,9 @@ def design_section(results: Results) -> Section:
 
 
 def _data(results: Results) -> Iterator[Block]:
-    yield Paragraph(
-        f"The pool is the union of {numbers.counted(len(results.systems), 'alignment')}: "
-        f"{numbers.counted(results.pool, 'distinct correspondence')}."
-    )
+    systems = len(results.systems)
+    origin = f"the union of {systems} alignments" if systems > 1 else "the one alignment"
+    yield Paragraph(f"The pool is {origin}: {numbers.counted(results.pool, 'distinct correspondence')}.")
     rows = [
         (side, thesaurus.name, thesaurus.origin, numbers.count(thesaurus.concepts))
         for side, thesaurus in (("Source", results.source), ("Target", results.target))
@@ -43,7 +43,9 @@ def _sample(results: Results) -> Iterator[Block]:
     if results.sample:
         yield Paragraph(" ".join(_draw(results.sample)))
     if any(system.precision and system.precision.half_width for system in results.systems):
-        yield Paragraph(_PAPER_METHOD if results.method == "paper" else _DEFAULT_METHOD)
+        predictors = numbers.listed(results.sample.predictors, most=12) if results.sample else ""
+        model = f" The model’s predictors include {predictors}." if predictors else ""
+        yield Paragraph(_PAPER_METHOD if results.method == "paper" else _DEFAULT_METHOD + model)
 
 
 def _draw(sample: SampleInfo) -> Iterator[str]:
@@ -61,8 +63,6 @@ def _draw(sample: SampleInfo) -> Iterator[str]:
             f"{numbers.counted(sample.known_before, 'correspondence')} had a verdict before the first draw: "
             "those count for themselves alone, and the sample was drawn from the rest."
         )
-    if sample.predictors:
-        yield f"Predictors of correctness: {numbers.listed(sample.predictors, most=12)}."
 
 
 def _strata(results: Results) -> Iterator[Block]:

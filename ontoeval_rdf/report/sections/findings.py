@@ -41,27 +41,18 @@ def _sentence(warning: str) -> Text:
 
 
 def _nothing_yet(results: Results) -> Text:
-    opening = Strong("Nothing can be said of precision yet.")
+    """The warnings say what is missing; this says what to do."""
     if not results.pool:
-        return (
-            opening,
-            " There is no correspondence to judge: load some with ",
-            Code("ontoeval-rdf load alignment"),
-            ".",
-        )
-    if results.sample is None:
-        return (
-            opening,
-            " No sample has been drawn: draw one with ",
-            Code("ontoeval-rdf sample --budget 300"),
-            ".",
-        )
+        advice, command = "There is no correspondence to judge. Load some with", "load alignment FILE"
+    elif results.sample is None:
+        advice, command = "Choose what to judge with", "sample --budget 300"
+    else:
+        advice, command = "The sample needs verdicts. See how to go on with", "status"
     return (
-        opening,
-        f" Of the {numbers.counted(results.sample.size, 'correspondence')} in the sample, "
-        f"{numbers.counted(results.sample.judged, 'has', 'have')} a verdict. ",
-        Code("ontoeval-rdf status"),
-        " shows how to go on.",
+        Strong("Nothing can be said of precision yet."),
+        f" {advice} ",
+        Code(f"ontoeval-rdf {command}"),
+        ".",
     )
 
 
@@ -69,8 +60,8 @@ def _alone(results: Results, only: Standing) -> Iterator[Text]:
     system = only.system
     yield (
         Strong(f"{only.name} has a precision of {numbers.estimate(only.precision)}."),
-        f" Correct among its {numbers.counted(system.found, 'correspondence')}: "
-        f"{numbers.how_many(only.precision, system.found)}.",
+        f" That is {numbers.how_many(only.precision, system.found)} "
+        f"of its {numbers.counted(system.found, 'correspondence')}.",
     )
     best = best_balance(system.confidence_curve)
     if best and best.size < system.found and len(results.systems) == 1:
@@ -184,7 +175,8 @@ def _agreement(results: Results) -> Iterator[Text]:
 def _basis(results: Results, ranked: Sequence[Standing]) -> str:
     verdicts = numbers.counted(verdict_count(results), "verdict")
     pool = numbers.counted(results.pool, "correspondence")
-    basis = f"This rests on {verdicts} for a pool of {pool}."
+    gloss = ", all that the systems proposed" if len(results.systems) > 1 else ""
+    basis = f"This rests on {verdicts} for a pool of {pool}{gloss}."
     if all_exact(ranked):
         return f"{basis} No sampling error remains."
     ranges = "the paper’s margins" if results.method == "paper" else "95% confidence intervals"

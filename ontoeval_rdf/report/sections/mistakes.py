@@ -1,6 +1,7 @@
 """Correspondences that were judged incorrect, by system."""
 
 from collections.abc import Sequence
+from textwrap import shorten
 
 from ontoeval_rdf.evaluation.results import ErrorExample, SystemResult
 from ontoeval_rdf.formats.relations import relation_name
@@ -10,6 +11,7 @@ from ontoeval_rdf.report.document import Aside, Block, Details, Link, Paragraph,
 
 #: With more systems than this, each one's examples are folded.
 _MOST_UNFOLDED = 6
+_LONGEST_DEFINITION = 100
 
 
 def mistakes_section(systems: Sequence[SystemResult]) -> Section | None:
@@ -44,7 +46,11 @@ def _examples(system: SystemResult, *, folded: bool, alone: bool) -> Block:
         )
         for error in errors
     ]
-    table = Table(["Source", "Relation", "Target", "Remarks"], rows, align="llll")
+    columns = 4 if any(row[3] for row in rows) else 3
+    header = ["Source", "Relation", "Target", "Remarks"][:columns]
+    table = Table(header, [row[:columns] for row in rows], align="l" * columns)
+    if alone:
+        return table
     if not folded:
         return Section(system.name, [table])
     first = errors[0]
@@ -60,7 +66,9 @@ def _label(concept: Concept) -> str:
 
 def _concept(concept: Concept) -> Text:
     link = Link(_label(concept), concept.iri)
-    return (link, Aside("in " + " › ".join(concept.path[-2:]))) if concept.path else link
+    place = f"In {' › '.join(concept.path[-2:])}. " if concept.path else ""
+    context = (place + shorten(concept.definition, _LONGEST_DEFINITION, placeholder="…")).strip()
+    return (link, Aside(context)) if context else link
 
 
 def _remarks(error: ErrorExample, alone: bool) -> Text:

@@ -21,7 +21,7 @@ def pool_recall_section(results: Results, ranked: Sequence[Standing]) -> Section
     )
     if results.pool_precision:
         correct = numbers.how_many(results.pool_precision, results.pool)
-        explanation += f" Correct in the pool: {correct} of {numbers.count(results.pool)}."
+        explanation += f" The correct ones number {correct} of the pool’s {numbers.count(results.pool)}."
     chart = scatter_chart(
         points,
         Axis("Pool recall", include=(1,)),

@@ -22,9 +22,8 @@ def precision_section(results: Results, ranked: Sequence[Standing]) -> Section:
     else:
         caption = "The dot is the estimate, and the bar its 95% confidence interval."
     table_caption = (
-        "The margin is in percentage points. “Judged” counts the verdicts on what the system found, and "
-        "“correct” those in its favour. "
-        "Their ratio need not be the precision, as some kinds of correspondence are sampled more than others."
+        "The margin is in percentage points. The share judged correct need not be the precision, "
+        "as some kinds of correspondence are sampled more than others."
     )
     return Section(
         "Precision",
@@ -58,7 +57,7 @@ def precision_table(
         for system in [*(standing.system for standing in ranked), *without_estimate(systems)]
     ]
     return Table(
-        ["System", "Precision", "95% interval", "Margin", "Found", "Judged", "Correct"], rows, caption
+        ["System", "Precision", "95% interval", "Margin", "Found", "Judged", "Judged correct"], rows, caption
     )
 
 

@@ -100,7 +100,7 @@ def _differences(results: Results, ranked: Sequence[Standing]) -> Block:
         )
         for standing, duel in pairs
     ]
-    header = ["A", "B", "A − B", "95% interval", *(["p"] if tested else []), "Pair"]
+    header = ["A", "B", "A − B", "95% interval", *(["Holm’s p"] if tested else []), "Pair"]
     caption = "Differences are in percentage points."
     if tested:
         caption += " Each interval is for one pair alone, so it may exclude zero while the pair stays open."

@@ -13,10 +13,9 @@ from ontoeval_rdf.report.standings import Standing, standings, without_estimate
 def strata_section(results: Results) -> Section:
     estimates = [system.precision for stratum in results.strata for system in stratum.systems]
     lowest = min((interval.low for interval in estimates if interval), default=1)
-    introduction = (
-        "The strata divide the pool by subject or by kind. Each has only its share of the verdicts, "
-        "so its intervals are wider than the overall ones."
-    )
+    introduction = "The strata divide the pool by subject or by kind."
+    if any(interval and interval.half_width for interval in estimates):
+        introduction += " Each has only its share of the verdicts, so expect wider intervals than overall."
     parts = [
         Section(stratum.name, list(_stratum(stratum, results.method, lowest))) for stratum in results.strata
     ]
