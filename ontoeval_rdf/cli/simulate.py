@@ -45,8 +45,8 @@ def simulate(
 ) -> None:
     """Try a budget many times against a complete reference. Needs no store.
 
-    Shows how close the estimates come and how often the 95% intervals hold, beside a simple random sample with
-    Wilson intervals and the method of van Hage, Isaac and Aleksovski (2007).
+    Shows how close the estimates come and how often the 95% intervals hold, beside a simple random sample
+    with Wilson intervals and the method of van Hage, Isaac and Aleksovski (2007).
     """
     from ontoeval_rdf.cli.output import print_json
     from ontoeval_rdf.evaluation import simulation
@@ -99,9 +99,7 @@ def _print(result: Simulation) -> None:
     )
     for each in systems:
         if each.found and each.answered < 1:
-            print(
-                f"\n{each.name} had no judged member, and so no interval, in {1 - each.answered:.1%} of draws."
-            )
+            print(f"\n{each.name} had no verdict, and so no interval, in {1 - each.answered:.1%} of draws.")
 
 
 def _figures(each: Performance) -> list[float | None]:

@@ -26,8 +26,8 @@ def build_pool(
 ) -> PoolArrays:
     """Rows follow `correspondences`, and the systems' columns follow `alignments`.
 
-    `stratum` gives each row's index among `strata`. `scores` are further predictors, on any scale and for any of
-    the rows. `accepted` is what the rule accepts. Whatever is not among `correspondences` is ignored.
+    `stratum` gives each row's index among `strata`. `scores` are further predictors, on any scale and for
+    any of the rows. `accepted` is what the rule accepts. Whatever is not among `correspondences` is ignored.
     """
     row_of = {correspondence: row for row, correspondence in enumerate(correspondences)}
     scores = scores or {}

@@ -51,9 +51,9 @@ def built_in_predictors(
 ) -> dict[str, Floats]:
     """Each predictor's values from 0 to 1, NaN where unknown.
 
-    Label equality is 1 for two preferred labels and ½ for any others, whatever their case, punctuation and word
-    order. String similarity is Dice's coefficient of the closest two labels' character trigrams. A telling word
-    is one that often stands in only one of those two labels, such as "left" or "virus".
+    Label equality is 1 for two preferred labels and ½ for any others, whatever their case, punctuation and
+    word order. String similarity is Dice's coefficient of the closest two labels' character trigrams. A
+    telling word is one that often stands in only one of those two labels, such as "left" or "virus".
     """
     sources = {iri: _labels(iri, source) for iri in {each.source for each in correspondences}}
     targets = {iri: _labels(iri, target) for iri in {each.target for each in correspondences}}

@@ -71,8 +71,8 @@ def simulate(
 ) -> Simulation:
     """Evaluate the alignments `runs` times, with the seeds from `seed` on and the reference as the judge.
 
-    `thesauri` are the source's file and the target's, `strata` are as for `stratify`, and `scores` are files of
-    further predictors. Pairs that the reference marks `?` are left out of the pool. No store is touched.
+    `thesauri` are the source's file and the target's, `strata` are as for `stratify`, and `scores` are files
+    of further predictors. Pairs that the reference marks `?` are left out of the pool. No store is touched.
     """
     if budget < 1 or runs < 1:
         raise UsageError("the budget and the number of runs must each be at least 1.")

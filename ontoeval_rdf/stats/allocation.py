@@ -12,9 +12,9 @@ RULE_AUDITS = 50
 def allocate(budget: int, *, size: Ints, cost: Floats, stratum: Ints, audit: Bools, drawn: Ints) -> Ints:
     """Neyman's allocation, n_h ∝ `cost` = N_h σ_h (Cochran 1977, 5.5), with floors.
 
-    No cell gets fewer than it has `drawn`. The floors are served in order while the budget lasts: one for each
-    cell, the audits of the rule (up to half the budget), each cell's floor, and each stratum's (up to half the
-    budget between them).
+    No cell gets fewer than it has `drawn`. The floors are served in order while the budget lasts: one for
+    each cell, the audits of the rule (up to half the budget), each cell's floor, and each stratum's (up to
+    half the budget between them).
     """
     strata = np.unique(stratum[size > 0])
     counts = drawn
@@ -39,7 +39,7 @@ def proportional(budget: int, size: Ints) -> Ints:
 
 
 def _add(counts: Ints, limit: Ints, cost: Floats, extra: int) -> Ints:
-    """Give out `extra` judgements, each where it lowers the variance most: cost² / (n (n + 1)) (Wright 2012)."""
+    """Give each of `extra` to the cell whose variance falls most, by cost² / (n (n + 1)) (Wright 2012)."""
     room = np.clip(limit - counts, 0, max(extra, 0))
     cell = np.repeat(np.arange(len(counts)), room)
     held = counts[cell] + np.arange(len(cell)) - (np.cumsum(room) - room)[cell]

@@ -20,8 +20,8 @@ def cut_into_bands(groups: list[Ints], variance: Floats, likely: Bools, cells: i
     """Cut each group of rows into bands, at most `cells` in all, from surely wrong to surely right.
 
     `variance` is what a row adds to the error if it goes unjudged. Each cut is the one that most lowers
-    Neyman's cost, Σ N_h σ_h (Cochran 1977, 5A.7). The sequence of cuts does not depend on `cells`, so the bands
-    for a larger budget lie within those for a smaller one.
+    Neyman's cost, Σ N_h σ_h (Cochran 1977, 5A.7). The sequence of cuts does not depend on `cells`, so the
+    bands for a larger budget lie within those for a smaller one.
     """
     scale = np.where(likely, 1, -1) / variance
     bands = [[rows[np.argsort(scale[rows])]] for rows in groups]

@@ -34,9 +34,9 @@ def plan(
 ) -> Design:
     """Draw `budget` correspondences, or all if there are fewer.
 
-    `prior` marks those judged before the first draw. `previous` is a design for the same pool, keys, `prior` and
-    `trust_rule`: all its members stay, in their order. Where any of those changed, give `drawn_before` instead,
-    which marks the members of earlier samples.
+    `prior` marks those judged before the first draw. `previous` is a design for the same pool, keys, `prior`
+    and `trust_rule`: all its members stay, in their order. Where any of those changed, give `drawn_before`
+    instead, which marks the members of earlier samples.
     """
     layout = lay_out(pool, features_of(pool), kinds_of(pool, prior, trust_rule), budget, previous)
     return draw(layout, keys, previous=previous, drawn_before=drawn_before)
@@ -51,7 +51,7 @@ def plan_paper(
     trust_rule: bool = False,
     drawn_before: Bools | None = None,
 ) -> Design:
-    """The paper's design: a simple random sample of `sizes[h]` from stratum h. Larger sizes drop no member."""
+    """The paper's design: a simple random sample of `sizes[h]` from stratum h. Larger sizes extend it."""
     return draw(by_stratum(pool, kinds_of(pool, prior, trust_rule), sizes), keys, drawn_before=drawn_before)
 
 

@@ -92,7 +92,7 @@ class Domains:
         return Bounds(self.estimate, low / decided, np.minimum(high / decided, 1))
 
     def differences(self, a: Ints, b: Ints) -> tuple[Bounds, Floats]:
-        """The precision of set a less that of set b, for each pair, and the two-sided p-value of no difference.
+        """For each pair, the precision of set a less that of set b, and its two-sided p-value.
 
         It is the same estimator on the weights 1_A/|A| − 1_B/|B|, so what two sets share all but cancels.
         """
@@ -115,15 +115,16 @@ class Domains:
     def _one_verdict(self, a: Ints, b: Ints) -> Floats:
         """How far one verdict moves a − b: the mean weight of the open members that only one of the sets has.
 
-        Near-identical sets differ in so few members that the sample often holds none that surprises the model.
-        Half a verdict's worth of error stands in for the surprise that was not drawn.
+        Near-identical sets differ in so few members that the sample often holds none that surprises the
+        model. Half a verdict's worth of error stands in for the surprise that was not drawn.
         """
         is_open = self._evidence.terms.open
         differing = _contrast(self._shared(is_open), a, b)
         weight = _contrast(self._shared(is_open * self._evidence.usage.weight), a, b) / np.maximum(
             differing, 1
         )
-        return np.minimum(weight, differing) * 2 / (self.decided[a] + self.decided[b])
+        move: Floats = np.minimum(weight, differing) * 2 / (self.decided[a] + self.decided[b])
+        return move
 
     def _worst_swing(self, a: Ints, b: Ints) -> Floats:
         """How far a − b falls if every blind or skipped member turns out as badly for a as it can."""

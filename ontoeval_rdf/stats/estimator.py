@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from ontoeval_rdf.model import Interval
-from ontoeval_rdf.stats.arrays import CORRECT, UNJUDGED, UNSURE, Bools, Floats, Verdicts
+from ontoeval_rdf.stats.arrays import CORRECT, UNSURE, Bools, Floats, Verdicts
 from ontoeval_rdf.stats.design import Design
 from ontoeval_rdf.stats.domains import Bounds, Domains
 from ontoeval_rdf.stats.evidence import Evidence, evidence_of
@@ -50,7 +50,7 @@ class Fit:
 
     @property
     def probability(self) -> Floats:
-        """[N] The predicted chance of being correct; a guess from the pool alone while there is no verdict."""
+        """[N] The predicted chance of being correct; until there are verdicts, a guess from the pool."""
         return self.evidence.chance if self.evidence.rows.size else expit(self.features.guess)
 
     @property
@@ -75,7 +75,7 @@ class Fit:
         return self.comparisons(np.column_stack([a, b]))[0]
 
     def comparisons(self, masks: Bools) -> list[Comparison]:
-        """Every pair of columns a < b, paired on the one sample. Holm's family is the pairs that can be tested."""
+        """Every pair of columns a < b. Holm's correction counts the pairs that can be tested."""
         pairs = np.array(list(combinations(range(masks.shape[1]), 2)), dtype=np.int64).reshape(-1, 2)
         bounds, p_values = Domains(self.evidence, masks).differences(pairs[:, 0], pairs[:, 1])
         tested = ~np.isnan(bounds.estimate)
@@ -124,7 +124,7 @@ class Fit:
 
 
 def fit(pool: PoolArrays, design: Design, verdicts: Verdicts) -> Fit:
-    """Give the effective verdict of every correspondence, drawn or not; `usage` says which of them counted."""
+    """Give every correspondence's verdict, drawn or not. The fit's `usage` says which of them count."""
     features = features_of(pool)
     return Fit(pool, design, features, evidence_of(features, design, verdicts))
 

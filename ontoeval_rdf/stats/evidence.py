@@ -71,10 +71,10 @@ class Evidence:
         others = usage.weight - 1
         skipped = (usage.skipped & is_open) * usage.asked_weight
         terms = Terms(
-            known_correct=1.0 * correct,
-            known_decided=1.0 * decided,
-            open=1.0 * is_open,
-            blind=1.0 * usage.blind,
+            known_correct=correct.astype(np.float64),
+            known_decided=decided.astype(np.float64),
+            open=is_open.astype(np.float64),
+            blind=usage.blind.astype(np.float64),
             open_predicted=is_open * predicted,
             open_decidable=is_open * self.decidable,
             blind_predicted=usage.blind * self.chance,
@@ -102,7 +102,7 @@ def evidence_of(features: Features | None, design: Design, verdicts: Verdicts) -
     chance, decidable = np.zeros(len(verdicts)), np.ones(len(verdicts))
     if features is not None:
         taught = members[decided[members]]
-        chance = predict_left_out(features.columns, taught, 1.0 * (verdicts[taught] == CORRECT))
+        chance = predict_left_out(features.columns, taught, verdicts[taught] == CORRECT)
         if len(taught) < len(members):
-            decidable = predict_left_out(features.columns, members, 1.0 * decided[members])
+            decidable = predict_left_out(features.columns, members, decided[members])
     return Evidence(usage, rows, np.cumsum(judged) - judged, judged, chance, decidable)

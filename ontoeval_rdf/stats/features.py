@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.special import logit
 
 from ontoeval_rdf.stats.arrays import Floats, Ints
@@ -21,33 +22,44 @@ class Features(NamedTuple):
 def features_of(pool: PoolArrays) -> Features:
     """Found by k of S systems, a correspondence is first guessed right with chance 1 − (1 − k/(S + 1))².
 
-    Equal or similar labels and high confidence add to those log odds, and a strong rival takes from them. A
-    wrong guess costs width, never validity. A column's scale says how large an effect the ridge expects of it.
+    High confidence, like labels and the rule's acceptance add to those log odds, and a strong rival takes
+    from them. Matchers compare labels themselves, so labels count for less the more systems there are. A
+    wrong guess costs width, never validity.
+
+    A column's scale says how large an effect the ridge expects of it.
     """
     share = np.maximum(pool.votes, 0.5) / (pool.systems + 1)
     confidences = [_centred(_ranks(column)) for column in pool.confidence.T]
     confidence = np.sum(confidences, axis=0) / np.maximum(pool.votes, 1)
-    rival = np.maximum(_best_rival(pool.source, share), _best_rival(pool.target, share))
-    rivalry = rival / (rival + share)
-    equality, similarity = pool.predictor(LABEL_EQUALITY), pool.predictor(STRING_SIMILARITY)
-    likeness = (_centred(equality) + _centred(similarity)) / max(pool.systems, 1) ** 2
-    guess = logit(1 - (1 - share) ** 2) + 2 * likeness + 2 * confidence - 3 * _centred(rivalry)
+    rival = _best_rival(pool, share)
+    rivalry = _centred(rival / (rival + share))
+    similarity = pool.predictor(STRING_SIMILARITY)
+    likeness = (_centred(pool.predictor(LABEL_EQUALITY)) + _centred(similarity)) / max(pool.systems, 1) ** 2
+    guess = logit(1 - (1 - share) ** 2) + 2 * (confidence + likeness + pool.accepted_by_rule) - 3 * rivalry
 
-    known = np.nan_to_num(similarity)
-    outshone = np.maximum(_best_rival(pool.source, known), _best_rival(pool.target, known)) > known
-    columns = [guess, logit(share), 2 * confidence, 2 * rivalry, 1.0 * outshone, *(1.0 * pool.found.T)]
-    columns += confidences
-    columns += [3 * _ranks(values) for values in pool.predictors.T]
-    varying = [column for column in map(_centred, columns) if np.abs(column).max(initial=0) > 1e-9]
+    similarity = np.nan_to_num(similarity)
+    candidates = [
+        guess,
+        logit(share),
+        2 * confidence,
+        2 * rivalry,
+        _best_rival(pool, similarity) > similarity,
+        2 * pool.accepted_by_rule,
+        *(2 * (pool.stratum == index) for index in range(pool.strata)),
+        *pool.found.T,
+        *confidences,
+        *(3 * _ranks(values) for values in pool.predictors.T),
+    ]
+    varying = [column for column in map(_centred, candidates) if np.abs(column).max(initial=0) > 1e-9]
+    # Rounded, so that the order in which the systems were added up cannot part two like correspondences.
     return Features(guess.round(6), np.array([np.ones(pool.size), *varying]).T)
 
 
-def _centred(values: Floats) -> Floats:
+def _centred(column: ArrayLike) -> Floats:
     """Less the mean, with 0 for what is missing."""
-    missing = np.isnan(values)
-    if not missing.any():
-        return values - values.sum() / max(len(values), 1)
-    return np.where(missing, 0.0, values - values[~missing].sum() / max(len(values) - missing.sum(), 1))
+    values = np.asarray(column, dtype=np.float64)
+    known = ~np.isnan(values)
+    return np.where(known, values - values[known].sum() / max(known.sum(), 1), 0.0)
 
 
 def _ranks(values: Floats) -> Floats:
@@ -59,11 +71,16 @@ def _ranks(values: Floats) -> Floats:
     return ranks
 
 
-def _best_rival(concept: Ints, score: Floats) -> Floats:
-    """The highest score among the other correspondences of the same concept; 0 where there is none."""
+def _best_rival(pool: PoolArrays, score: Floats) -> Floats:
+    """The highest score among the other correspondences of the same source or target; 0 if there is none."""
+    return np.maximum(_best_other(pool.source, score), _best_other(pool.target, score))
+
+
+def _best_other(concept: Ints, score: Floats) -> Floats:
     best, second = np.zeros((2, concept.max(initial=0) + 1))
     np.maximum.at(best, concept, score)
     leads = score == best[concept]
     np.maximum.at(second, concept[~leads], score[~leads])
     alone = leads & (np.bincount(concept, leads)[concept] == 1)
-    return np.where(alone, second[concept], best[concept])
+    other: Floats = np.where(alone, second[concept], best[concept])
+    return other

@@ -25,7 +25,7 @@ def beta_bounds(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
 
 
 def korn_graubard(estimate: float, variance: float, sample_size: float) -> Interval:
-    """Clopper and Pearson's interval at the effective sample size p(1 - p) / variance (Korn and Graubard 1998).
+    """Korn and Graubard (1998): the exact binomial interval at the effective size p(1 − p) / variance.
 
     Where the estimate is 0 or 1, or has no variance, `sample_size` stands in for the effective size.
 
@@ -43,9 +43,9 @@ def unjudged_bounds(
 ) -> tuple[Floats, Floats]:
     """Korn and Graubard's bounds for the number `correct` among `size` unjudged, rounded outward.
 
-    The effective sample size is p(1 − p) / variance, at the estimated share or at the model's `predicted` one,
-    whichever is nearer ½. The variance allows for the errors that the model expects, so dividing it into the
-    p(1 − p) of a sample that happened to hold none would count them twice.
+    The effective sample size is p(1 − p) / variance, at the estimated share or at the model's `predicted`
+    one, whichever is nearer ½. The variance allows for the errors that the model expects, so dividing it
+    into the p(1 − p) of a sample that happened to hold none would count them twice.
     """
     spread = np.maximum(correct * (size - correct), predicted * (size - predicted))
     effective = np.maximum(spread, 1e-9) / np.maximum(variance, 1e-9)

@@ -17,7 +17,8 @@ from ontoeval_rdf.stats.pool import PoolArrays
 
 #: A budget serves one cell for each so many judgements.
 JUDGEMENTS_PER_CELL = 25
-#: No guess is trusted beyond this: it keeps the weights of the surest cells in bounds.
+#: No guess is trusted beyond this: it keeps the weights of the surest cells in bounds. Long shots come
+#: off more often than near-certainties fail.
 LEAST_CHANCE = 0.05
 LEAST_DOUBT = 0.01
 
@@ -86,7 +87,7 @@ def banded(pool: PoolArrays, features: Features, kinds: Ints, budget: int) -> La
 
 
 def allocated(layout: Layout, pool: PoolArrays, features: Features, budget: int, drawn: Ints) -> Layout:
-    """Spend the budget to minimise the summed variance of the systems' precisions, keeping what is `drawn`."""
+    """Minimise the summed variance of the systems' precisions within the budget; keep what is `drawn`."""
     variance = np.bincount(layout.cell, _variance(pool, features), len(layout.cell_size))
     counts = allocate(
         budget,
@@ -122,7 +123,7 @@ def _variance(pool: PoolArrays, features: Features) -> Floats:
 
 
 def _importance(pool: PoolArrays) -> Floats:
-    """What a correspondence's variance adds to the summed variance: Σ 1/|A|² over the systems A that found it."""
+    """A correspondence's weight in the summed variance: Σ 1/|A|² over the systems A that found it."""
     sizes = np.maximum(pool.found.sum(axis=0), 1)
     importance = np.zeros(pool.size)
     # Summed in order of size, so that not even rounding depends on the order of the systems.

@@ -3,22 +3,22 @@
 import numpy as np
 from scipy.special import expit
 
-from ontoeval_rdf.stats.arrays import Floats, Ints
+from ontoeval_rdf.stats.arrays import Bools, Floats, Ints
 
 PENALTY = 1.0
 #: The intercept is all but free; a little penalty keeps it finite when every verdict agrees.
 INTERCEPT_PENALTY = 0.1
 
 
-def predict_left_out(columns: Floats, rows: Ints, outcome: Floats) -> Floats:
+def predict_left_out(columns: Floats, rows: Ints, outcome: Bools) -> Floats:
     """The chance of the outcome for every row of `columns`, learnt from `rows`.
 
-    Each of `rows` is predicted as if it had been left out, so that its residual is an honest error. One Newton
-    step from the full fit does that: η₋ᵢ = ηᵢ − (yᵢ − pᵢ) h / (1 − pᵢ(1 − pᵢ) h), where h = xᵢ′H⁻¹xᵢ (Pregibon
-    1981; Rad and Maleki 2020).
+    Each of `rows` is predicted as if it had been left out, so that its residual is an honest error. One
+    Newton step from the full fit does that: η₋ᵢ = ηᵢ − (yᵢ − pᵢ) h / (1 − pᵢ(1 − pᵢ) h), where h = xᵢ′H⁻¹xᵢ
+    (Pregibon 1981; Rad and Maleki 2020).
     """
     taught = columns[rows]
-    coefficients, curvature = fit_logistic(taught, outcome)
+    coefficients, curvature = _fit(taught, outcome)
     log_odds = columns @ coefficients
     chance = expit(log_odds[rows])
     leverage = (taught @ np.linalg.inv(curvature) * taught).sum(axis=1)
@@ -26,8 +26,8 @@ def predict_left_out(columns: Floats, rows: Ints, outcome: Floats) -> Floats:
     return expit(log_odds)
 
 
-def fit_logistic(columns: Floats, outcome: Floats) -> tuple[Floats, Floats]:
-    """The coefficients that maximise the penalised likelihood, by Newton's method, and the curvature H there."""
+def _fit(columns: Floats, outcome: Bools) -> tuple[Floats, Floats]:
+    """Newton's method on the penalised likelihood: the coefficients, and the curvature H at them."""
     penalty = np.diag([INTERCEPT_PENALTY] + [PENALTY] * (columns.shape[1] - 1))
     coefficients = np.zeros(columns.shape[1])
     for _ in range(50):

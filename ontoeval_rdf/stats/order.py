@@ -21,7 +21,8 @@ def fingerprints(identities: Iterable[str]) -> Keys:
 
 def seeded(prints: Keys, seed: int) -> Keys:
     """The second half: SplitMix64's finaliser (Steele, Lea and Flood 2014) of fingerprint XOR hashed seed."""
-    keys = prints ^ fingerprints([str(seed)])
+    keys: Keys = prints ^ fingerprints([str(seed)])
     keys = (keys ^ (keys >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     keys = (keys ^ (keys >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return keys ^ (keys >> np.uint64(31))
+    keys ^= keys >> np.uint64(31)
+    return keys

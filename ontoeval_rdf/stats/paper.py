@@ -83,7 +83,7 @@ class PaperEstimate:
 
 
 def paper_estimate(pool: PoolArrays, usage: Usage, mask: Bools) -> PaperEstimate | None:
-    """By (1) and (3) where the pool is one stratum, else by (2) and (4). None if a stratum of the set has no verdict.
+    """The set's estimate, or None if one of its strata has no verdict. One stratum is a simple sample.
 
     p_h is weighted by the design. In the paper's own design the weights within a stratum are equal; in the
     default one they are not, and a plain share would be biased.

@@ -85,7 +85,7 @@ def margin_met(fitted: Fit, margin: float) -> bool:
 
 
 def more_needed(fitted: Fit, margin: float) -> int:
-    """About how many more judgements the margin needs, the sample's unjudged rows included; 0 once it is met."""
+    """About how many more judgements the margin needs, drawn already or not; 0 once it is met."""
     if margin_met(fitted, margin):
         return 0
     done = int((fitted.usage.used | fitted.usage.waiting)[fitted.design.members].sum())

@@ -23,7 +23,7 @@ _ROUNDING = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Record:
-    """How one method did for K quantities, over the draws in which it gave an interval; NaN if it never did."""
+    """How a method did for K quantities, over the draws in which it gave an interval; NaN if in none."""
 
     truth: Floats
     bias: Floats
@@ -51,7 +51,7 @@ class Record:
 
 
 class Replay:
-    """Draws of `budget` from a pool. With the pool's `fingerprints`, a seed gives the very sample of `plan`."""
+    """Draws of `budget` from a pool. Each seed gives the very sample that `plan` would draw with it."""
 
     def __init__(self, pool: PoolArrays, correct: Bools, fingerprints: Keys, budget: int) -> None:
         self._pool, self._correct, self._fingerprints = pool, correct, fingerprints

@@ -28,9 +28,9 @@ class Usage:
     waiting: Bools
     #: Judged but not drawn. It will count if a larger sample reaches it.
     outside: Bools
-    #: [N] How many correspondences a member of this cell stands for, N_h / n_h; 1 where `blind`.
+    #: [N] How many correspondences a verdict in this one's cell stands for, N_h / n_h; 1 where `blind`.
     weight: Floats
-    #: [N] The same with the skipped rows counted in n_h: what a verdict would stand for, had none been skipped.
+    #: [N] The same, had no row been skipped.
     asked_weight: Floats
     #: Unjudged, with no random verdict in its cell to speak for it. Intervals allow all right and all wrong.
     blind: Bools
@@ -43,7 +43,7 @@ class Usage:
 
 
 def usage_of(design: Design, verdicts: Verdicts) -> Usage:
-    """Sort all the verdicts on the pool, whatever their origin, into those that count and those that do not."""
+    """Sort all the verdicts on the pool, whatever their origin, by whether they count."""
     judged = verdicts != UNJUDGED
     cells = len(design.cell_size)
     drawn, reached = np.zeros((2, len(verdicts)), dtype=np.bool_)
@@ -76,9 +76,10 @@ def usage_of(design: Design, verdicts: Verdicts) -> Usage:
 def _reached(design: Design, judged: Bools, drawn: Bools) -> Ints:
     """The members up to the point that the judges have reached, in each stratum.
 
-    That point is where the rows stop being filled more densely than anything else would explain. Each row earns
-    SKIP_RATE times its chance of being empty had no judge come by, each gap costs 1, and the running total peaks
-    there. The undrawn members of a cell show how much of it was judged by people who knew nothing of the draw.
+    That point is where the rows stop being filled more densely than anything else would explain. Each row
+    earns SKIP_RATE times its chance of being empty had no judge come by, each gap costs 1, and the running
+    total peaks there. The undrawn members of a cell show how much of it was judged by people who knew
+    nothing of the draw.
     """
     members = design.members
     if judged[members].all():

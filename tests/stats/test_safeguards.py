@@ -66,7 +66,7 @@ def test_a_verdict_ahead_of_its_turn_waits(imported, monkeypatch):
     drawn = designs(KNOWN, 400)
     assert coverage([precision(each, each.members[:120], imported) for each in drawn], TRUTH) > HOLDS
 
-    monkeypatch.setattr(turns, "_reached", lambda design, *_: design.members)
+    monkeypatch.setattr(turns, "_reached", lambda design, filled, _: design.members[filled[design.members]])
     assert coverage([precision(each, each.members[:120], imported) for each in drawn[:40]], TRUTH) < FAILS
 
 
