@@ -150,6 +150,7 @@ def _consensus(results: Results) -> Iterator[Text]:
     best = best_balance(results.consensus)
     if not best or best.threshold == 1:
         return
+    voters = "both" if len(results.systems) == 2 else f"at least {as_number(best.threshold)}"
     single = max(results.systems, key=balance)
     verdict = (
         "On these estimates, no single system balances the two better."
@@ -157,7 +158,7 @@ def _consensus(results: Results) -> Iterator[Text]:
         else f"On these estimates, {single.name} alone balances the two better."
     )
     yield (
-        Strong(f"The best consensus is what at least {as_number(best.threshold)} systems agree on:"),
+        Strong(f"The best consensus is what {voters} systems agree on:"),
         f" {numbers.counted(best.size, 'correspondence')}, with a precision of {numbers.estimate(best.precision)} "
         f"and a pool recall of {numbers.estimate(best.pool_recall)}. {verdict}",
     )
