@@ -24,7 +24,10 @@ _SCHEME = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.\-]*:")
 def is_alignment_xml(content: Content) -> bool:
     """Whether this XML has the format's own layout. Other layouts of the same triples are left to the RDF reader."""
     head = head_text(content)
-    return bool(_CELL.search(head) or (_ALIGNMENT.search(head) and "entity1" not in head))
+    if "entity1" in head:
+        return bool(_CELL.search(head))
+    # Other vocabularies have classes called Alignment too.
+    return bool(_ALIGNMENT.search(head)) and ("heterogeneity/alignment" in head or "<Alignment>" in head)
 
 
 def read_alignment_xml(content: Content, cells: Cells) -> None:

@@ -11,14 +11,14 @@ from ontoeval_rdf.model import Concept, Correspondence, Verdict, local_name
 
 #: Each column, in order, with its width in a workbook. What is read first and filled in stands on the left.
 _WIDTHS = {
-    "source_label": 24,
+    "source_label": 26,
     "relation": 13,
-    "target_label": 24,
+    "target_label": 26,
     "verdict": 11,
     "better_relation": 17,
     "comment": 22,
-    "source_path": 40,
-    "target_path": 40,
+    "source_path": 48,
+    "target_path": 48,
     "source_synonyms": 32,
     "target_synonyms": 32,
     "source_definition": 60,

@@ -19,30 +19,30 @@ class Terms:
 
     def __init__(self, notes: Notes) -> None:
         self._notes = notes
-        self._nodes: dict[str, str] = {}
-        self._endings = {"": ""}
+        self.known_nodes: dict[str, str] = {}
+        #: What may follow a literal's text, from its closing quotation mark on.
+        self.known_endings = {'"'}
         self._repaired: set[str] = set()
 
     def node(self, text: str) -> str:
         """An IRI in angle brackets, or a blank node. Recent ones share one string, which saves much memory."""
-        if known := self._nodes.get(text):
+        if known := self.known_nodes.get(text):
             return known
         checked = text if _PLAIN.fullmatch(text) or text[0] == "_" else self._checked(text)
-        if len(self._nodes) >= _CACHE_SIZE:
-            self._nodes.clear()
-        self._nodes[text] = checked
+        if len(self.known_nodes) >= _CACHE_SIZE:
+            self.known_nodes.clear()
+        self.known_nodes[text] = checked
         return checked
 
     def literal(self, text: str) -> str:
         """A literal; without its language tag or datatype, where that is past repair."""
-        cut = text.rfind('"') + 1
-        ending = text[cut:]
-        if ending in self._endings:
+        cut = text.rfind('"')
+        if text[cut:] in self.known_endings:
             return text
-        checked = self._checked_ending(ending)
-        if checked == ending and len(self._endings) < _CACHE_SIZE:
-            self._endings[ending] = ending
-        return text[:cut] + checked
+        checked = text[: cut + 1] + self._checked_ending(text[cut + 1 :])
+        if checked == text and len(self.known_endings) < _CACHE_SIZE:
+            self.known_endings.add(text[cut:])
+        return checked
 
     def _checked(self, text: str) -> str:
         written = text[1:-1]

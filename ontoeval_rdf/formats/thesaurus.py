@@ -1,6 +1,7 @@
 """One view of a thesaurus in SKOS, SKOS-XL or OWL, streamed as N-Triples."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from pyoxigraph import Quad, Triple
@@ -33,11 +34,15 @@ class ThesaurusView:
         self._origin = origin
 
     def __iter__(self) -> Iterator[str]:
+        return chain.from_iterable(self._batches())
+
+    def _batches(self) -> Iterator[list[str]]:
         notes = Notes()
         terms = Terms(notes)
         builder = ViewBuilder(notes)
         yield from self._stream(builder, terms, notes)
-        yield from builder.finish()
+        builder.finish()
+        yield builder.lines
         self.concepts = {node[1:-1] for node in builder.concepts}
         self.notes = notes.lines()
         if self._origin and not self.concepts:
@@ -46,10 +51,11 @@ class ThesaurusView:
                 f"holds no concept: no skos:Concept or owl:Class with a full IRI.{causes}", self._origin
             )
 
-    def _stream(self, builder: ViewBuilder, terms: Terms, notes: Notes) -> Iterator[str]:
+    def _stream(self, builder: ViewBuilder, terms: Terms, notes: Notes) -> Iterator[list[str]]:
         """The loop that every triple passes through, so it is kept flat and its names local."""
         handlers: dict[str, tuple[ViewBuilder.Handler, str] | None] = {}
         node, literal, lines, full = terms.node, terms.literal, builder.lines, self._full
+        known_node, known_endings = terms.known_nodes.get, terms.known_endings
         outside, subject = 0, ""
         last_subject: object = None
         for triple in self._triples:
@@ -68,15 +74,18 @@ class ThesaurusView:
             value = str(term)
             if (written := triple.subject) != last_subject:
                 last_subject, subject = written, node(str(written))
-            value = subject and (literal(value) if value[0] == '"' else node(value))
-            if not value:
+            if value[0] != '"':
+                value = subject and (known_node(value) or node(value))
+            elif value[-4:] not in known_endings:
+                value = literal(value)
+            if not (subject and value):
                 continue
             if handler:
                 handler[0](subject, handler[1], value)
             if full and (checked := node(f"<{predicate}>")):
                 lines.append(f"{subject} {checked} {value} .\n")
             if len(lines) >= _LINES_PER_BATCH:
-                yield from lines
+                yield lines
                 lines.clear()
         notes.count("triple{s} of other properties left out, which --full would keep", times=outside)
 
@@ -106,6 +115,7 @@ def _handler(predicate: str, builder: ViewBuilder, terms: Terms) -> tuple[ViewBu
 
 
 def _quads(files: Iterable[str | Path]) -> Iterator[Quad]:
-    for file in files:
-        for content in contents(file, lambda name: extension(name) in RDF_EXTENSIONS):
-            yield from quads_of(content)
+    members = (
+        each for file in files for each in contents(file, lambda name: extension(name) in RDF_EXTENSIONS)
+    )
+    return chain.from_iterable(map(quads_of, members))

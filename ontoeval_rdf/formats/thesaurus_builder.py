@@ -4,7 +4,7 @@ A line is written as soon as its subject is known to be a concept, and held unti
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import TypeAlias
 
 from ontoeval_rdf.formats.notes import Notes
@@ -67,15 +67,14 @@ class ViewBuilder:
         kept = self._kept[use]
         return handlers.get(use) or (lambda subject, _, value: kept[subject].append(value))
 
-    def finish(self) -> Iterator[str]:
-        """The remaining lines, now that every triple has been seen."""
+    def finish(self) -> None:
+        """Add the remaining lines, now that every triple has been seen."""
         self._resolve_text_nodes()
         self._settle_untyped()
         self._settle_classes()
         self._resolve_superclasses()
         self._fall_back_on_rdfs()
         self._account()
-        yield from self.lines
 
     def _write(self, subject: str, line: str) -> None:
         (self.lines if subject in self.concepts else self._held[subject]).append(line)

@@ -1,5 +1,6 @@
 """Writing xlsx workbooks that are pleasant to fill in, and in which text stays text."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,6 +17,7 @@ from ontoeval_rdf.formats.safe_xml import xml_text
 
 MAX_ROWS = 1_048_575
 _DEFAULT_WIDTH = 24
+_MAX_LINES = 10
 
 
 def write_workbook(
@@ -52,7 +54,9 @@ def write_workbook(
                 sheet.data_validations.append(_drop_down(choices[name], f"{letter}2:{letter}{len(rows) + 1}"))
         sheet.append([_cell(sheet, name, "header") for name in header])
         column_styles = [(styles or {}).get(name, "plain") for name in header]
-        for row in rows:
+        column_widths = [(widths or {}).get(name, _DEFAULT_WIDTH) for name in header]
+        for number, row in enumerate(rows, 2):
+            sheet.row_dimensions[number].height = _height(row, column_widths)
             sheet.append(
                 [_cell(sheet, value, style) for value, style in zip(row, column_styles, strict=False)]
             )
@@ -82,6 +86,12 @@ def _styles() -> list[NamedStyle]:
     ]
 
 
+def _height(row: Sequence[object], widths: Sequence[int]) -> int:
+    """In points, enough for the wrapped text. Not every program fits the rows by itself."""
+    lines = (math.ceil(len(str(value)) * 1.1 / width) for value, width in zip(row, widths, strict=False))
+    return 15 * min(max(lines, default=1) or 1, _MAX_LINES) + 4
+
+
 def _cell(sheet: Any, value: str | int | float | None, style: str) -> Any:
     if isinstance(value, str) and value:
         cell = WriteOnlyCell(sheet, xml_text(str(value)))
@@ -109,5 +119,6 @@ def _drop_down(values: Sequence[str], cells: str) -> DataValidation:
 def _add_instructions(sheet: Any, instructions: Sequence[tuple[str, str]]) -> None:
     sheet.column_dimensions["A"].width = 20
     sheet.column_dimensions["B"].width = 100
-    for topic, text in instructions:
+    for number, (topic, text) in enumerate(instructions, 1):
+        sheet.row_dimensions[number].height = _height((topic, text), (20, 100))
         sheet.append([_cell(sheet, topic, "strong"), _cell(sheet, text, "plain")])
