@@ -83,10 +83,11 @@ class Desk:
 
         The same judgement again changes nothing, so a caller that got no answer can safely repeat it.
         """
-        assert judgement.iri
+        iri = judgement.iri
+        assert iri
         with self._as(name, judgement.role) as (standing, judge):
             judgement = replace(judgement, judge=judge.name)
-            if known := standing.ledger.find(judgement.iri):
+            if known := standing.ledger.find(iri):
                 if replace(known, time=None, batch=None) != judgement:
                     raise UsageError("another judgement has that identifier. Give each its own.")
                 return False

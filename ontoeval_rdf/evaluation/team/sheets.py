@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import combinations
 from pathlib import Path
 
 from ontoeval_rdf.errors import UsageError
@@ -78,20 +79,21 @@ def export_sheets(
 def share_out(work: Worklist, judges: Sequence[Judge]) -> dict[str, list[Correspondence]]:
     """Each judge's keys, in the order of work. Rows that are on a sheet already stay with their judge.
 
-    A row goes to whoever has least. Rows that few may judge go first, so that the others can even out the load;
-    and among equals a second judge is the one who has met the first least, so that all pairs can be compared.
+    A row for two goes to the pair that has met least, so that all judges can be compared, and a row for one to
+    whoever has least. The rows that leave little choice go first, so that the others can even out the load.
     """
-    takers = {key: set(work.on_sheets(key)) for key in work.open_keys()}
+    takers = {key: frozenset(work.on_sheets(key)) for key in work.open_keys()}
     able = {key: [judge.name for judge in judges if work.may_judge(key, judge)] for key in takers}
     load = Counter(name for names in takers.values() for name in names)
     met: Counter[frozenset[str]] = Counter()
-    for key in sorted(takers, key=lambda key: len(able[key])):
-        names = takers[key]
-        while len(names) < work.missing(key) and (free := [name for name in able[key] if name not in names]):
-            chosen = min(free, key=lambda name: (met[frozenset({*names, name})], load[name]))
-            names.add(chosen)
-            load[chosen] += 1
-        met[frozenset(names)] += len(names) > 1
+    for key in sorted(takers, key=lambda key: (len(able[key]), -work.missing(key))):
+        earlier = takers[key]
+        free = [name for name in able[key] if name not in earlier]
+        wanted = max(min(work.missing(key) - len(earlier), len(free)), 0)
+        groups = (earlier.union(more) for more in combinations(free, wanted))
+        takers[key] = min(groups, key=lambda group: (met[group], sum(load[name] for name in group)))
+        load.update(takers[key] - earlier)
+        met[takers[key]] += len(takers[key]) > 1
     return {judge.name: [key for key, names in takers.items() if judge.name in names] for judge in judges}
 
 

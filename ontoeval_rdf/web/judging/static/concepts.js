@@ -20,12 +20,12 @@ function listed(texts, kind, marked = new Set()) {
 
 const prose = (text) => (text ? element("p", { dir: "auto" }, text) : null);
 
-function source({ iri, link }) {
+export function sourceOf({ iri, link }, text = iri) {
   const attributes = { href: link, target: "_blank", rel: "noopener noreferrer", class: "iri" };
-  return link ? element("a", attributes, iri) : element("span", { class: "iri" }, iri);
+  return link ? element("a", attributes, text) : element("span", { class: "iri" }, iri);
 }
 
-/** [title, node or null] for each field. Synonyms that are also labels of `other` are marked. */
+/** [title, node or null] for each field, the IRI last. Synonyms that are also labels of `other` are marked. */
 export function fieldsOf(concept, other) {
   const shared = new Set(other ? [other.label, ...other.synonyms].map(folded) : []);
   const warning = concept.deprecated ? "Deprecated in its thesaurus." : !concept.described && "No loaded thesaurus describes it.";
@@ -37,6 +37,6 @@ export function fieldsOf(concept, other) {
     ["Scope note", prose(concept.scope_note)],
     ["Part of", listed(concept.part_of, "terms")],
     ["Narrower", listed(concept.narrower, "terms")],
-    ["IRI", source(concept)],
+    ["IRI", sourceOf(concept)],
   ];
 }

@@ -9,35 +9,44 @@ import { Work } from "./work.js";
 const adjudicating = page.base === "/adjudicate";
 const claimOf = (item) => RELATIONS[item.relation]?.claim ?? item.relation;
 
-function verdictWords({ verdict, better_relation: better }) {
-  const rather = better && ` (the target is ${RELATIONS[better]?.target ?? better})`;
-  return [element("span", { class: `verdict ${verdict}` }, verdict), rather];
-}
+const badge = ({ verdict }) => element("span", { class: `verdict ${verdict}` }, verdict);
+const rather = ({ better_relation: better }) => better && ` (the target is ${RELATIONS[better]?.target ?? better})`;
 
 function show(item) {
+  showClaim(item);
+  showConcepts(item);
+  byId("opinions").replaceChildren(...(item.opinions ?? []).map(opinion));
+  byId("opinions").hidden = !item.opinions;
+  for (const button of document.querySelectorAll("[data-relation]")) {
+    button.hidden = button.dataset.relation === item.relation;
+  }
+}
+
+function showClaim(item) {
   const side = (name) => element("span", { class: "side" }, element("small", {}, name), " ", isolated(item[name].label));
   const relation = element("span", { class: `relation ${item.relation === "exactMatch" ? "" : "unusual"}` });
   relation.append(claimOf(item), RELATIONS[item.relation] ? element("small", {}, ` ${item.relation}`) : "");
   byId("claim").replaceChildren(side("source"), " ", relation, " ", side("target"));
+}
 
+function showConcepts(item) {
   const targets = fieldsOf(item.target, item.source);
   const cell = (content) => element("td", {}, content ?? element("span", { class: "none", "aria-label": "none" }, "–"));
   const rows = fieldsOf(item.source, item.target)
     .map(([title, left], row) => [title, left, targets[row][1]])
     .filter(([, left, right]) => left || right)
     .map(([title, left, right]) => element("tr", {}, cell(left), element("th", { scope: "row" }, title), cell(right)));
-  byId("concepts").replaceChildren(element("tbody", {}, rows));
+  byId("concepts").replaceChildren(...rows);
+}
 
-  const opinion = (each) =>
-    element("li", {}, element("strong", {}, isolated(each.judge)), " ", verdictWords(each), each.comment && element("q", { dir: "auto" }, each.comment));
-  byId("opinions").replaceChildren(...(item.opinions ?? []).map(opinion));
-  byId("opinions").hidden = !item.opinions;
-  for (const button of document.querySelectorAll("[data-relation]")) button.hidden = button.dataset.relation === item.relation;
+function opinion(given) {
+  const comment = given.comment && element("q", { dir: "auto" }, given.comment);
+  return element("li", {}, element("strong", {}, isolated(given.judge)), " ", badge(given), rather(given), comment);
 }
 
 function summary({ item, answer }) {
   const claim = [isolated(item.source.label), ` ${claimOf(item)} `, isolated(item.target.label)];
-  return [element("span", {}, verdictWords(answer), " ", element("span", { class: "muted" }, claim))];
+  return [badge(answer), " ", element("span", { class: "muted" }, claim, rather(answer))];
 }
 
 function progress({ sitting: { dealt }, item, count }) {

@@ -1,6 +1,6 @@
 // The recall page: every match of one concept.
 
-import { RELATIONS, fieldsOf, isolated } from "./concepts.js";
+import { RELATIONS, fieldsOf, isolated, sourceOf } from "./concepts.js";
 import { byId, counted, element, setText } from "./dom.js";
 import { isShortcut, keyOf } from "./keys.js";
 import { Search } from "./search.js";
@@ -20,8 +20,8 @@ function tick(iri, relation) {
   showTicks();
 }
 
-const described = (concept, other) =>
-  fieldsOf(concept, other)
+const described = (fields) =>
+  fields
     .filter(([, content]) => content)
     .map(([title, content]) => element("div", {}, element("dt", {}, title), element("dd", {}, content)));
 
@@ -33,8 +33,9 @@ function candidate(concept, place) {
   const relation = element("select", { "aria-label": `Relation of ${concept.label}` }, options);
   relation.onchange = () => tick(concept.iri, relation.value);
   const label = element("label", {}, box, element("strong", {}, isolated(concept.label)), key && element("kbd", {}, key));
-  const details = element("dl", { class: "concept" }, described(concept, work.item.concept));
-  return element("li", { "data-iri": concept.iri }, element("div", { class: "choice" }, label, relation), details);
+  const choice = element("div", { class: "choice" }, label, relation, concept.link && sourceOf(concept, "source"));
+  const details = element("dl", { class: "concept" }, described(fieldsOf(concept, work.item.concept).slice(0, -1)));
+  return element("li", { "data-iri": concept.iri }, choice, details);
 }
 
 function showCandidates() {
@@ -58,7 +59,7 @@ function showTicks() {
 
 function show(item) {
   setText("concept-label", item.concept.label);
-  byId("concept").replaceChildren(...described(item.concept));
+  byId("concept").replaceChildren(...described(fieldsOf(item.concept)));
   search.reset(item.key[0]);
   showCandidates();
 }

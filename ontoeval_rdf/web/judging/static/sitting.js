@@ -99,7 +99,10 @@ export class Sitting {
         this.outbox.remove(letter);
       } catch (error) {
         if (!error.refused) throw error;
+        // Taking back an answer that the service never accepted leaves nothing to keep.
+        const moot = letter.method === "DELETE" && error.status === 404;
         this.outbox.mark(letter, error.message);
+        for (const other of this.outbox.refused) if (moot && other.path === letter.path) this.outbox.remove(other);
       }
     }
   }

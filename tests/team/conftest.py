@@ -1,0 +1,15 @@
+import pytest
+
+from ontoeval_rdf.evaluation.handle import open_evaluation
+from ontoeval_rdf.evaluation.team.roster import add_judge
+from tests.team.office import furnish
+
+
+@pytest.fixture
+def evaluation(tmp_path):
+    """A pool of 60, a sample of 20, and two judges."""
+    with open_evaluation(None) as opened:
+        furnish(opened, tmp_path)
+        add_judge(opened, "judge-a")
+        add_judge(opened, "judge-b")
+        yield opened
