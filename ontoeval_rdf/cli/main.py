@@ -1,5 +1,6 @@
 """The entry point: global options, the list of commands, and how errors and notices reach the terminal."""
 
+import gc
 import logging
 import sys
 from typing import Annotated
@@ -80,6 +81,8 @@ def settings(
 
 def main() -> None:
     """Run the command line. Bad input exits 1 with one message and no traceback."""
+    # Commands build millions of tuples and hardly a cycle; at the default of 700 the collector takes a third of the time.
+    gc.set_threshold(200_000)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ontoeval_rdf").setLevel(logging.INFO)
     try:

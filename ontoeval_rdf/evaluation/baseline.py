@@ -11,7 +11,7 @@ from ontoeval_rdf.evaluation.labels import Key, offered, preferred, sought
 from ontoeval_rdf.evaluation.loading import Loaded, add_alignments, check_alignment_name
 from ontoeval_rdf.model import Alignment, Correspondence, Label, ThesaurusIndex
 from ontoeval_rdf.store.catalogue import thesaurus
-from ontoeval_rdf.store.concepts import read_index
+from ontoeval_rdf.store.thesaurus_index import read_index
 from ontoeval_rdf.vocab import EXACT_MATCH
 
 #: Only the order matters: it lets the sample and the report tell the two kinds of match apart.

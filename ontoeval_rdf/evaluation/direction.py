@@ -11,7 +11,7 @@ from ontoeval_rdf.evaluation.sides import Sides, moved_values
 from ontoeval_rdf.evaluation.state import State
 from ontoeval_rdf.model import Correspondence
 from ontoeval_rdf.store.catalogue import thesauri, thesaurus
-from ontoeval_rdf.store.concepts import concept_iris
+from ontoeval_rdf.store.thesaurus_index import concept_iris
 
 log = logging.getLogger(__name__)
 

@@ -15,7 +15,7 @@ from ontoeval_rdf.evaluation.strata import membership_inputs, read_membership
 from ontoeval_rdf.evaluation.verdicts import Verdicts
 from ontoeval_rdf.model import Correspondence, Verdict
 from ontoeval_rdf.stats.design import plan_paper
-from ontoeval_rdf.store.concepts import read_index
+from ontoeval_rdf.store.thesaurus_index import read_index
 
 
 def sample_inputs(evaluation: Evaluation, state: State) -> str:

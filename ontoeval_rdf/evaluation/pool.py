@@ -2,13 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from hashlib import blake2b
+
+from pyoxigraph import NamedNode
 
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.state import State, StoredAlignment, part_iri
+from ontoeval_rdf.evaluation.state import State, StoredAlignment, digest, part_iri
 from ontoeval_rdf.model import Correspondence
-from ontoeval_rdf.store.graphs import new_data_graph
-from ontoeval_rdf.store.queries import query_text, select_for
+from ontoeval_rdf.store.graphs import new_data_graph, read_summary, write_summary
+from ontoeval_rdf.store.queries import query_text
 from ontoeval_rdf.vocab import OE, RDF, XSD
 
 Confidences = Mapping[Correspondence, float]
@@ -16,12 +17,11 @@ Confidences = Mapping[Correspondence, float]
 
 def read_pool(evaluation: Evaluation, state: State) -> dict[str, Correspondence]:
     """Every correspondence that some alignment proposes, by its IRI."""
-    graphs = [each.pool_graph for each in state.alignments]
-    return {row[0]: Correspondence(*row[1:]) for graph in graphs for row in _described(evaluation, graph)}
-
-
-def _described(evaluation: Evaluation, graph: str) -> list[list[str]]:
-    return evaluation.store.select(query_text("internal/pool/correspondences"), [graph])
+    pool: dict[str, Correspondence] = {}
+    for graph in dict.fromkeys(each.pool_graph for each in state.alignments):
+        described = read_summary(evaluation.store, graph)
+        pool.update(zip(described, map(Correspondence._make, described.values()), strict=True))
+    return pool
 
 
 def pool_size(evaluation: Evaluation, state: State) -> int:
@@ -32,11 +32,9 @@ def pool_size(evaluation: Evaluation, state: State) -> int:
 def in_pool(
     evaluation: Evaluation, state: State, candidates: Iterable[Correspondence]
 ) -> set[Correspondence]:
-    """Those of the candidates that are in the pool, at a cost that does not grow with the pool."""
-    by_iri = {each.iri: each for each in candidates} if state.alignments else {}
-    graphs = [each.pool_graph for each in state.alignments]
-    rows = select_for(evaluation.store, "internal/pool/members", graphs, "correspondence", by_iri)
-    return {by_iri[iri] for (iri,) in rows}
+    """Those of the candidates that are in the pool."""
+    wanted = set(candidates)
+    return wanted.intersection(read_pool(evaluation, state).values()) if wanted else wanted
 
 
 def read_alignments(
@@ -44,9 +42,8 @@ def read_alignments(
 ) -> dict[str, dict[Correspondence, float]]:
     """Each alignment's correspondences and confidences, in order of name."""
     pool = read_pool(evaluation, state) if pool is None else pool
-    query = query_text("internal/pool/confidences")
     return {
-        each.name: {pool[iri]: float(value) for iri, value in evaluation.store.select(query, [each.graph])}
+        each.name: {pool[iri]: value for iri, value in read_summary(evaluation.store, each.graph).items()}
         for each in state.alignments
     }
 
@@ -61,54 +58,41 @@ def with_alignments(
     """Write the graphs for new alignments (each with its origin), and return the state that would use them.
 
     A correspondence is described in exactly one graph, since a union of graphs repeats what two of them hold.
+    So one graph describes what these alignments add to the pool or, if any leaves, the whole pool anew.
     """
     leaving = {*removed, *added}
     kept = [each for each in state.alignments if each.name not in leaving]
-    described = set(pool)
+    by_iri = {name: {each.iri: each for each in values} for name, (values, _) in added.items()}
+    fresh = {iri: each for own in by_iri.values() for iri, each in own.items()}
     if len(kept) < len(state.alignments):
-        described = set()
-        kept = [_described_again(evaluation, each, pool, described) for each in kept]
-    new = [_stored(evaluation, name, values, origin, described) for name, (values, origin) in added.items()]
-    return replace(state, alignments=tuple(sorted([*kept, *new], key=lambda each: each.name)))
+        fresh |= {iri: pool[iri] for each in kept for iri in read_summary(evaluation.store, each.graph)}
+        pool_graph = _pool_graph(evaluation, fresh) if kept or added else ""
+        kept = [replace(each, pool_graph=pool_graph) for each in kept]
+    else:
+        pool_graph = (
+            _pool_graph(evaluation, {iri: each for iri, each in fresh.items() if iri not in pool})
+            if added
+            else ""
+        )
+    for name, (confidences, origin) in added.items():
+        values = {iri: float(confidences[each]) for iri, each in sorted(by_iri[name].items())}
+        graph = new_data_graph(evaluation.store, _links(part_iri(evaluation.name, "Alignment", name), values))
+        write_summary(evaluation.store, graph, values)
+        kept.append(StoredAlignment(name, len(values), graph, pool_graph, digest(values), origin))
+    return replace(state, alignments=tuple(sorted(kept, key=lambda each: each.name)))
 
 
-def _described_again(
-    evaluation: Evaluation,
-    alignment: StoredAlignment,
-    pool: Mapping[str, Correspondence],
-    described: set[str],
-) -> StoredAlignment:
-    rows = evaluation.store.select(query_text("internal/pool/confidences"), [alignment.graph])
-    return replace(
-        alignment, pool_graph=_pool_graph(evaluation, {iri: pool[iri] for iri, _ in rows}, described)
-    )
+def _links(alignment: NamedNode, confidences: Mapping[str, float]) -> Iterator[str]:
+    found_by = f"<{OE}foundBy> {alignment}"
+    for iri, confidence in confidences.items():
+        yield f"<{iri}> {found_by} .\n"
+        yield f'<{iri}> <{OE}confidence> "{confidence:.10f}"^^<{XSD}decimal> .\n'
 
 
-def _stored(
-    evaluation: Evaluation, name: str, confidences: Confidences, origin: str, described: set[str]
-) -> StoredAlignment:
-    by_iri = {each.iri: each for each in confidences}
-    values = {iri: f"{confidences[each]:.10f}" for iri, each in by_iri.items()}
-    alignment = part_iri(evaluation.name, "Alignment", name)
-    links = (
-        f'<{iri}> <{OE}foundBy> {alignment} .\n<{iri}> <{OE}confidence> "{value}"^^<{XSD}decimal> .\n'
-        for iri, value in values.items()
-    )
-    return StoredAlignment(
-        name=name,
-        size=len(by_iri),
-        graph=new_data_graph(evaluation.store, links),
-        pool_graph=_pool_graph(evaluation, by_iri, described),
-        digest=blake2b("".join(map("".join, sorted(values.items()))).encode(), digest_size=16).hexdigest(),
-        origin=origin,
-    )
-
-
-def _pool_graph(evaluation: Evaluation, by_iri: Mapping[str, Correspondence], described: set[str]) -> str:
-    """A graph for those that are not yet `described`, which it adds to."""
-    fresh = {iri: each for iri, each in by_iri.items() if iri not in described}
-    described.update(fresh)
-    return new_data_graph(evaluation.store, _descriptions(fresh))
+def _pool_graph(evaluation: Evaluation, by_iri: Mapping[str, Correspondence]) -> str:
+    graph = new_data_graph(evaluation.store, _descriptions(by_iri))
+    write_summary(evaluation.store, graph, by_iri)
+    return graph
 
 
 def _descriptions(by_iri: Mapping[str, Correspondence]) -> Iterator[str]:

@@ -12,9 +12,9 @@ from ontoeval_rdf.evaluation.pool import read_pool
 from ontoeval_rdf.evaluation.state import Derived, RuleUse, State, digest, part_iri
 from ontoeval_rdf.evaluation.strata import membership_inputs, read_membership, with_membership
 from ontoeval_rdf.evaluation.taxonomical_rule import Outcome, TaxonomicalRule
-from ontoeval_rdf.store.concepts import read_index
 from ontoeval_rdf.store.graphs import new_data_graph
 from ontoeval_rdf.store.queries import query_text
+from ontoeval_rdf.store.thesaurus_index import read_index
 from ontoeval_rdf.vocab import OE
 
 log = logging.getLogger(__name__)

@@ -1,10 +1,8 @@
 """A snapshot in the store: a readable description of the design, and its arrays packed into literals.
 
-The arrays are a NumPy `.npz` archive (plain data, never a pickle) in base 64. Reading them back as triples
-would take a hundred times as long, on every report.
+The arrays are a NumPy `.npz` archive: plain data, never a pickle.
 """
 
-import base64
 import io
 import json
 from collections.abc import Iterator, Sequence
@@ -21,33 +19,20 @@ from ontoeval_rdf.model import Correspondence
 from ontoeval_rdf.stats.design import Design
 from ontoeval_rdf.stats.pool import PoolArrays
 from ontoeval_rdf.store.graphs import new_data_graph
-from ontoeval_rdf.store.queries import query_text
+from ontoeval_rdf.store.packing import packed_lines, unpacked
 from ontoeval_rdf.store.records import Value, instance, statements, term
-from ontoeval_rdf.vocab import OE, RDF, XSD
-
-#: Every server takes a literal of this length.
-CHUNK_CHARACTERS = 48_000
+from ontoeval_rdf.vocab import OE, XSD
 
 
 def write_snapshot(evaluation: Evaluation, version: int, snapshot: Snapshot) -> tuple[str, str]:
     """Fill the version's two data graphs, and give their names: the description's, then the arrays'."""
-    text = base64.b64encode(_packed(snapshot)).decode()
-    starts = range(0, len(text), CHUNK_CHARACTERS)
-    nodes = (instance("chunk", evaluation.name, str(version), str(start)) for start in starts)
-    chunks = (
-        f'{node} <{OE}position> "{start}"^^<{XSD}integer> .\n'
-        f'{node} <{RDF}value> "{text[start : start + CHUNK_CHARACTERS]}" .\n'
-        for node, start in zip(nodes, starts, strict=True)
-    )
     described = new_data_graph(evaluation.store, _description(evaluation, version, snapshot))
-    return described, new_data_graph(evaluation.store, chunks)
+    return described, new_data_graph(evaluation.store, packed_lines(_packed(snapshot)))
 
 
 def read_snapshot(evaluation: Evaluation, sample: StoredSample, rewrites: Rewrites) -> Snapshot:
     """A version of the sample, with its IRIs spelled as the evaluation spells them now."""
-    rows = evaluation.store.select(query_text("internal/sample/frame"), [sample.frame_graph])
-    text = "".join(chunk for _, chunk in sorted(rows, key=lambda row: int(row[0])))
-    with np.load(io.BytesIO(base64.b64decode(text)), allow_pickle=False) as archive:
+    with np.load(io.BytesIO(unpacked(evaluation.store, sample.frame_graph)), allow_pickle=False) as archive:
         values = {name: archive[name] for name in archive.files}
     values |= json.loads(values["json"].tobytes())
     frame = Frame(

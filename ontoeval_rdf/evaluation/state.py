@@ -15,7 +15,7 @@ REST = "rest"
 
 @dataclass(frozen=True)
 class StoredAlignment:
-    """`graph` links it to its correspondences. `pool_graph` describes those that no other `pool_graph` does."""
+    """`graph` links it to its correspondences. `pool_graph` describes those that it brought into the pool."""
 
     name: str
     size: int
@@ -99,7 +99,9 @@ class State:
         return [*(stratum.name for stratum in self.strata), REST]
 
     def pool_graphs(self) -> list[str]:
-        return [graph for each in self.alignments for graph in (each.pool_graph, each.graph)]
+        return list(
+            dict.fromkeys(graph for each in self.alignments for graph in (each.pool_graph, each.graph))
+        )
 
     def data_graphs(self) -> set[str]:
         return {

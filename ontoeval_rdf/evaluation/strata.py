@@ -1,7 +1,6 @@
 """Dividing the pool into strata, each a SPARQL query. Membership follows the pool as that changes."""
 
 import logging
-from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 
@@ -9,12 +8,12 @@ from pyoxigraph import NamedNode
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.pool import read_pool
 from ontoeval_rdf.evaluation.state import REST, Derived, State, Stratum, digest, part_iri
 from ontoeval_rdf.evaluation.stratum_specs import parse_strata
 from ontoeval_rdf.federation.service_guard import check_services
-from ontoeval_rdf.store.graphs import new_data_graph
+from ontoeval_rdf.store.graphs import new_data_graph, read_summary, write_summary
 from ontoeval_rdf.store.protocol import Solutions
-from ontoeval_rdf.store.queries import query_text
 from ontoeval_rdf.store.sparql_text import has_own_dataset, prepared
 from ontoeval_rdf.vocab import OE
 
@@ -37,11 +36,10 @@ def stratify(evaluation: Evaluation, specs: str | Iterable[str]) -> list[Stratum
     query that selects `?correspondence`, or a stock name: `taxonomical`, `relation`, `food`.
     """
     old = evaluation.state_with_pool()
-    relations = sorted(
-        iri for (iri,) in evaluation.store.select(query_text("internal/pool/relations"), old.pool_graphs())
-    )
+    pool = read_pool(evaluation, old)
+    relations = sorted({each.relation for each in pool.values()})
     new = replace(old, strata=tuple(parse_strata([specs] if isinstance(specs, str) else specs, relations)))
-    new, sizes = _divided(evaluation, new)
+    new, sizes = _divided(evaluation, new, set(pool))
     evaluation.commit(old, new)
     return sizes
 
@@ -60,28 +58,24 @@ def with_membership(evaluation: Evaluation, state: State) -> State:
         return state
     if not state.alignments and not state.membership:
         return state
-    return evaluation.commit(state, _divided(evaluation, state)[0])
+    return evaluation.commit(state, _divided(evaluation, state, set(read_pool(evaluation, state)))[0])
 
 
 def read_membership(evaluation: Evaluation, state: State) -> dict[str, str]:
     """The name of each correspondence's stratum, by its IRI, in a state that is up to date."""
-    if not state.membership:
-        return {}
-    names = {part_iri(evaluation.name, "Stratum", name).value: name for name in state.stratum_names}
-    rows = evaluation.store.select(query_text("internal/pool/strata"), [state.membership.graph])
-    return {iri: names[stratum] for iri, stratum in rows}
+    return {iri: name for name, iris in _members(evaluation, state).items() for iri in iris}
 
 
 def stratum_sizes(evaluation: Evaluation, state: State) -> dict[str, int]:
     """The size of each stratum, in order, in a state that is up to date."""
-    sizes = Counter(read_membership(evaluation, state).values())
-    return {name: sizes[name] for name in state.stratum_names} if state.alignments else {}
+    return {name: len(iris) for name, iris in _members(evaluation, state).items()}
 
 
-def _divided(evaluation: Evaluation, state: State) -> tuple[State, list[StratumSize]]:
-    pool = {
-        iri for (iri,) in evaluation.store.select(query_text("internal/pool/members"), state.pool_graphs())
-    }
+def _members(evaluation: Evaluation, state: State) -> dict[str, list[str]]:
+    return read_summary(evaluation.store, state.membership.graph) if state.membership else {}
+
+
+def _divided(evaluation: Evaluation, state: State, pool: set[str]) -> tuple[State, list[StratumSize]]:
     members: dict[str, set[str]] = {}
     sizes = []
     for stratum in state.strata:
@@ -97,6 +91,7 @@ def _divided(evaluation: Evaluation, state: State) -> tuple[State, list[StratumS
     nodes = {name: str(part_iri(evaluation.name, "Stratum", name)) for name in members}
     lines = (f"<{iri}> <{OE}stratum> {nodes[name]} .\n" for name, iris in members.items() for iri in iris)
     membership = Derived(new_data_graph(evaluation.store, lines), membership_inputs(evaluation, state))
+    write_summary(evaluation.store, membership.graph, {name: list(iris) for name, iris in members.items()})
     return replace(state, membership=membership), [*sizes, StratumSize(REST, len(members[REST]), {})]
 
 

@@ -18,9 +18,9 @@ from ontoeval_rdf.indexing.vocabulary import Vocabulary, stored_vocabulary
 from ontoeval_rdf.indexing.words import Lexicon
 from ontoeval_rdf.stats.arrays import Bools
 from ontoeval_rdf.store import catalogue
-from ontoeval_rdf.store.concepts import concept_iris
 from ontoeval_rdf.store.protocol import Store
 from ontoeval_rdf.store.records import term
+from ontoeval_rdf.store.thesaurus_index import concept_iris
 
 
 @dataclass(frozen=True)

@@ -10,9 +10,9 @@ from ontoeval_rdf.errors import UsageError
 from ontoeval_rdf.indexing.matrices import Sparse, linking, present
 from ontoeval_rdf.model import Label, local_name
 from ontoeval_rdf.store import catalogue
-from ontoeval_rdf.store.concepts import concept_iris, read_index
 from ontoeval_rdf.store.protocol import Store
 from ontoeval_rdf.store.queries import query_text
+from ontoeval_rdf.store.thesaurus_index import concept_iris, read_index
 
 
 class Entry(NamedTuple):

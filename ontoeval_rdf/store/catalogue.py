@@ -11,6 +11,7 @@ from ontoeval_rdf.errors import InputError, UsageError
 from ontoeval_rdf.store.graphs import CATALOGUE_GRAPH, discard, new_data_graph
 from ontoeval_rdf.store.protocol import Pattern, Store
 from ontoeval_rdf.store.records import Records, instance, statements, term
+from ontoeval_rdf.store.thesaurus_index import IndexNotes
 
 LONGEST_NAME = 200
 
@@ -76,10 +77,12 @@ def put_thesaurus(
     earlier = thesauri(store).get(check_name(name, "a thesaurus"))
     if earlier and not replace:
         raise UsageError(f'a thesaurus named "{name}" exists. Pass --replace, or choose another --name.')
-    graph = new_data_graph(store, view)
+    index = IndexNotes()
+    graph = new_data_graph(store, index.passing(view))
     if not view.concepts:
         discard(store, [graph])
         raise InputError("it holds no SKOS concept and no OWL class. Nothing was loaded.", origin)
+    index.write(store, graph, view.concepts)
     stored = StoredThesaurus(name, graph, len(view.concepts), origin, datetime.now(UTC))
     subject = instance("thesaurus", name)
     description = statements(

@@ -1,33 +1,17 @@
-"""Reading concepts from a thesaurus's graph: all of them for matching, or a few for showing."""
+"""A few concepts of a thesaurus, as people see them."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 
-from ontoeval_rdf.model import Concept, Label, ThesaurusIndex, local_name
+from ontoeval_rdf.model import Concept, local_name
 from ontoeval_rdf.store.protocol import Store
-from ontoeval_rdf.store.queries import query_text, select_for
+from ontoeval_rdf.store.queries import select_for
 from ontoeval_rdf.vocab import DCTERMS, OWL, SKOS
 
 #: A concept's values by property IRI, each with its language.
 Facts = Mapping[str, Sequence[tuple[str, str]]]
 
 MOST_NARROWER = 25
-
-
-def concept_iris(store: Store, graph: str) -> set[str]:
-    return {iri for (iri,) in store.select(query_text("internal/thesaurus/concepts"), [graph])}
-
-
-def read_index(store: Store, graph: str) -> ThesaurusIndex:
-    """All labels and parents, from flat queries: joining them in Python is ten times as fast as in SPARQL."""
-    labels: dict[str, list[Label]] = defaultdict(list)
-    for name, preferred in (("preferred-labels", True), ("alternative-labels", False)):
-        for iri, text, language in store.select(query_text(f"internal/thesaurus/{name}"), [graph]):
-            labels[iri].append(Label(text, language.lower(), preferred))
-    broader: dict[str, list[str]] = defaultdict(list)
-    for iri, parent in store.select(query_text("internal/thesaurus/parents"), [graph]):
-        broader[iri].append(parent)
-    return ThesaurusIndex(dict(labels), dict(broader))
 
 
 def describe(

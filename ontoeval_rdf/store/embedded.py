@@ -2,11 +2,12 @@
 
 import csv
 import io
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryFile
 
 import pyoxigraph as ox
 
@@ -15,7 +16,12 @@ from ontoeval_rdf.store.protocol import Answer, Pattern, Solutions, removal_upda
 from ontoeval_rdf.store.sparql_text import has_own_dataset
 
 #: Below this size a transaction is quicker than the bulk loader, which writes whole new files.
-SMALL_GRAPH_BYTES = 400_000
+SMALL_PART_BYTES = 400_000
+#: Parts are loaded while the next is being made. They grow, since each leaves files that later reads must visit,
+#: up to a size that bounds the memory in use.
+LOADERS = 2
+FIRST_PART_LINES = 50_000
+LARGEST_PART_LINES = 400_000
 
 
 class EmbeddedStore:
@@ -64,15 +70,19 @@ class EmbeddedStore:
             self.database.flush()
 
     def load(self, graph: str, lines: Iterable[str]) -> None:
-        remaining = iter(lines)
-        # One call to the loader, since each call gives blank nodes new names; and from a file, so that whatever
-        # goes wrong in making the lines does so before anything is stored.
-        with self._failures(), TemporaryFile(dir=self.folder and self.folder.parent) as file:
-            while text := "".join(islice(remaining, 10_000)):
-                file.write(text.encode())
-            load = self.database.load if file.tell() < SMALL_GRAPH_BYTES else self.database.bulk_load
-            file.seek(0)
-            load(file, ox.RdfFormat.N_TRIPLES, to_graph=ox.NamedNode(graph))
+        name = ox.NamedNode(graph)
+        with self._failures(), ThreadPoolExecutor(LOADERS) as loaders:
+            running: deque[Future[None]] = deque()
+            for part in _parts(lines):
+                load = self.database.load if len(part) < SMALL_PART_BYTES else self.database.bulk_load
+                # Lenient, because checking IRIs again would only repeat what the lines' makers did.
+                running.append(
+                    loaders.submit(load, part, ox.RdfFormat.N_TRIPLES, to_graph=name, lenient=True)
+                )
+                if len(running) >= LOADERS:
+                    running.popleft().result()
+            for each in running:
+                each.result()
 
     def triples(self, graph: str) -> Iterator[ox.Triple]:
         with self._failures():
@@ -107,6 +117,18 @@ class EmbeddedStore:
                     "with `ontoeval-rdf serve`."
                 ) from error
             raise StoreError(f"{self.folder or 'the store'} cannot be read or written: {error}") from error
+
+
+def _parts(lines: Iterable[str]) -> Iterator[bytes]:
+    """All lines that may have a blank node come in the last part, because each load names them anew."""
+    remaining, size = iter(lines), FIRST_PART_LINES
+    with_blank_nodes: list[str] = []
+    while part := list(islice(remaining, size)):
+        with_blank_nodes += [line for line in part if "_:" in line]
+        yield "".join([line for line in part if "_:" not in line]).encode()
+        size = min(2 * size, LARGEST_PART_LINES)
+    if with_blank_nodes:
+        yield "".join(with_blank_nodes).encode()
 
 
 def _csv_rows(table: bytes) -> list[list[str]]:

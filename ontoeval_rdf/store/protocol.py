@@ -50,7 +50,7 @@ class Store(Protocol):
         """Remove, then add, in one transaction that is on disk when the call returns. No blank nodes."""
 
     def load(self, graph: str, lines: Iterable[str]) -> None:
-        """Fill a new graph fast from N-Triples lines. Not atomic: point to the graph only afterwards."""
+        """Fill a new graph fast from valid N-Triples lines. Not atomic: point to the graph only afterwards."""
 
     def triples(self, graph: str) -> Iterator[Triple]:
         """Every triple of a graph. Iterate on the calling thread."""

@@ -12,7 +12,7 @@ from ontoeval_rdf.evaluation.baseline import add_baseline
 from ontoeval_rdf.evaluation.handle import open_evaluation
 from ontoeval_rdf.evaluation.loading import load_alignments, load_thesaurus
 from ontoeval_rdf.evaluation.trials.running import run_trials
-from ontoeval_rdf.store.concepts import concept_iris
+from ontoeval_rdf.store.thesaurus_index import concept_iris
 from tests.recall.farm import write_links, write_rows
 
 OLD, NEW = "http://www.fao.org/aos/agrovoc#", "http://aims.fao.org/aos/agrovoc/"

@@ -14,9 +14,10 @@ from ontoeval_rdf.evaluation.state import digest
 from ontoeval_rdf.formats.iris import is_iri
 from ontoeval_rdf.model import Concept
 from ontoeval_rdf.store.catalogue import StoredThesaurus
-from ontoeval_rdf.store.concepts import concept_iris, describe, read_index
+from ontoeval_rdf.store.concepts import describe
 from ontoeval_rdf.store.protocol import Store
 from ontoeval_rdf.store.queries import select_for
+from ontoeval_rdf.store.thesaurus_index import concept_iris, read_index
 
 Side = Literal["source", "target"]
 SIDES: tuple[Side, Side] = ("source", "target")

@@ -17,8 +17,8 @@ from ontoeval_rdf.evaluation.trials.results import ExperimentResults, compared, 
 from ontoeval_rdf.evaluation.trials.scoring import MEASURES, Files, Rankings, retrieval_table
 from ontoeval_rdf.formats.trec import write_qrels, write_run
 from ontoeval_rdf.stats.retrieval import ranking
-from ontoeval_rdf.store.concepts import read_index
 from ontoeval_rdf.store.queries import select_for
+from ontoeval_rdf.store.thesaurus_index import read_index
 
 log = logging.getLogger(__name__)
 
@@ -58,9 +58,9 @@ def run_trials(
     systems = {system: _retrieve(task, translation) for system, translation in translations.items()}
     tables = [retrieval_table(measure, systems, task.relevant) for measure in MEASURES]
     description = (
-        f"Needs stated in {thesauri[task.side].name} were translated through each alignment"
+        f"Needs stated in “{thesauri[task.side].name}” were translated through each alignment"
         f"{', with narrower concepts,' if narrower else ''} to search {len(task.subjects):,} documents "
-        f"indexed with {thesauri[OTHER[task.side]].name}."
+        f"indexed with “{thesauri[OTHER[task.side]].name}”."
     )
     inputs = run_inputs(evaluation, thesauri.state)
     experiment = Experiment(name, description, tables, baseline=baseline, inputs=inputs, needs=task.needs)

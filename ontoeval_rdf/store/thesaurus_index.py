@@ -1,0 +1,96 @@
+"""The labels and parents of a whole thesaurus, noted as it is stored and read back from its summary."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
+
+from pyoxigraph import Literal, RdfFormat, parse
+
+from ontoeval_rdf.model import Label, ThesaurusIndex
+from ontoeval_rdf.store.graphs import read_summary, write_summary
+from ontoeval_rdf.store.protocol import Store
+from ontoeval_rdf.vocab import SKOS
+
+T = TypeVar("T")
+
+#: The letter that marks a label's kind in the summary.
+_LABEL_MARKS = {f"<{SKOS}prefLabel>": "p", f"<{SKOS}altLabel>": "a"}
+_BROADER = f"<{SKOS}broader>"
+
+
+class IndexNotes:
+    """Keeps, for each subject, the ends of the N-Triples lines that give its labels and its parents."""
+
+    def __init__(self) -> None:
+        self._labels: dict[str, str] = defaultdict(str)
+        self._broader: dict[str, str] = defaultdict(str)
+
+    def passing(self, lines: Iterable[str]) -> Iterator[str]:
+        labels, broader = self._labels, self._broader
+        for line in lines:
+            subject, predicate, end = line.split(" ", 2)
+            if mark := _LABEL_MARKS.get(predicate):
+                if end[0] == '"':
+                    labels[subject] += mark + end
+            elif predicate == _BROADER and end[0] == "<":
+                broader[subject] += end
+            yield line
+
+    def write(self, store: Store, graph: str, concepts: Collection[str]) -> None:
+        iris = sorted(concepts)
+        nodes = [f"<{iri}>" for iri in iris]
+        columns = {"labels": self._labels, "broader": self._broader}
+        by_concept = {name: [noted.get(node, "") for node in nodes] for name, noted in columns.items()}
+        write_summary(store, graph, {"concepts": iris, **by_concept})
+
+
+def concept_iris(store: Store, graph: str) -> set[str]:
+    return set(read_summary(store, graph)["concepts"])
+
+
+def read_index(store: Store, graph: str) -> ThesaurusIndex:
+    summary = read_summary(store, graph)
+    return ThesaurusIndex(
+        _Parsed(summary["concepts"], summary["labels"], _labels),
+        _Parsed(summary["concepts"], summary["broader"], _parents),
+    )
+
+
+class _Parsed(Mapping[str, T]):
+    """Parses a concept's text when it is asked for: most uses touch only the concepts of the pool."""
+
+    def __init__(self, iris: Sequence[str], texts: Sequence[str], parser: Callable[[str], T]) -> None:
+        self._texts = {iri: text for iri, text in zip(iris, texts, strict=True) if text}
+        self._parser = parser
+
+    def __getitem__(self, iri: str) -> T:
+        return self._parser(self._texts[iri])
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._texts)
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+
+def _ends(text: str) -> Iterable[str]:
+    return dict.fromkeys(text[:-3].split(" .\n"))
+
+
+def _parents(text: str) -> list[str]:
+    return [node[1:-1] for node in _ends(text)]
+
+
+def _labels(text: str) -> list[Label]:
+    labels = []
+    for end in _ends(text):
+        quoted, _, suffix = end.rpartition('"')
+        value = _unescaped(end[1:]) if "\\" in quoted else quoted[2:]
+        labels.append(Label(value, suffix[1:].lower() if suffix[:1] == "@" else "", end[0] == "p"))
+    return labels
+
+
+def _unescaped(literal: str) -> str:
+    value = next(parse(f"_:s <urn:p> {literal} .", RdfFormat.N_TRIPLES)).object
+    assert isinstance(value, Literal)
+    return value.value
