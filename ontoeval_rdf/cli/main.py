@@ -81,7 +81,7 @@ def settings(
 
 def main() -> None:
     """Run the command line. Bad input exits 1 with one message and no traceback."""
-    # Commands build millions of tuples and hardly a cycle; at the default of 700 the collector takes a third of the time.
+    # Commands build millions of tuples and hardly a cycle, so the collector need not look every 700.
     gc.set_threshold(200_000)
     logging.basicConfig(format="%(message)s")
     logging.getLogger("ontoeval_rdf").setLevel(logging.INFO)
