@@ -4,6 +4,7 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,7 +16,7 @@ from ontoeval_rdf.formats.json_lines import JsonObject, holds_objects, json_obje
 from ontoeval_rdf.formats.tables import Row, find_table, missing_columns, quoted
 
 _ALIASES = {"document_id": ["id", "document"], "subject_uris": ["subject_uri", "subjects", "uris"]}
-_TEXT_THEN_URI = re.compile(r'\s*[^\t\r\n]*\t *"?<?(https?|urn):')
+_TAB_THEN_URI = re.compile(r'\t *"?<?(https?|urn):')
 _URI = re.compile(r"<[^<>]*>|[^\s<>;|]+")
 _BARE_URI = re.compile(r"(https?://|urn:)\S+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
@@ -142,14 +143,20 @@ def _file(path: Path) -> Iterable[Document]:
         text, name = decode(content.read_whole(), content.name), content.name
     if holds_objects(text) or extension(name) in (".json", ".jsonl"):
         return map(_from_json, json_objects(text, name))
-    if _TEXT_THEN_URI.match(text):
-        return _two_columns(text, name)
-    if extension(name) == ".txt":
+    # Excel gives its tab-separated files the extension .txt, too.
+    if extension(name) == ".txt" and not _has_uri_column(text):
         return [Document(base_name(name), text, _subjects_beside(path))]
+    if any(_TAB_THEN_URI.search(line) for _, line in islice(numbered_lines(text), 1)):
+        return _two_columns(text, name)
     grids = text_grids(text, name)
     if extension(name) == ".tsv" and not find_table([g for g in grids if g.separator == "\t"], ["text"]):
         return _two_columns(text, name)
     return _table(grids)
+
+
+def _has_uri_column(text: str) -> bool:
+    lines = [line for _, line in numbered_lines(text)]
+    return all("\t" in line for line in lines) and any(_TAB_THEN_URI.search(line) for line in lines)
 
 
 def _folder(folder: Path) -> Iterator[Document]:

@@ -36,14 +36,16 @@ def fit_ranker(features: Floats, assigned: Bools, seed: int) -> Ranker:
     centre, spread = features.mean(axis=0), features.std(axis=0)
     spread[spread < 1e-9] = 1
     standard = (features - centre) / spread
+    batches = math.ceil(len(features) / BATCH)
     hidden, output, bias = [], [], 0.0
     for start in np.random.SeedSequence(seed).generate_state(NETWORKS):
         network = MLPClassifier(
             (UNITS,),
-            alpha=0.1,
+            # scikit-learn applies the penalty once a batch, so a small corpus would otherwise get too little.
+            alpha=max(0.1, 3 / batches),
             batch_size=min(BATCH, len(features)),
             learning_rate_init=0.004,
-            max_iter=math.ceil(STEPS / math.ceil(len(features) / BATCH)),
+            max_iter=math.ceil(STEPS / batches),
             random_state=start,
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
