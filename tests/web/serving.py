@@ -101,7 +101,7 @@ def serving(store, *options, port=0, before=(), environment=()):
 def _started(process, output):
     deadline = time.monotonic() + 180
     while not (
-        said := re.search(r"Serving .*at http://\S+:(\d+).*/join/(\w+)\n", output.read_text(), re.DOTALL)
+        said := re.search(r"Serving .*at https?://\S+:(\d+).*/join/(\w+)\n", output.read_text(), re.DOTALL)
     ):
         assert process.poll() is None and time.monotonic() < deadline, output.read_text()
         time.sleep(0.05)
