@@ -14,7 +14,8 @@ const folded = (text) => text.normalize("NFC").toLowerCase();
 export const isolated = (text) => element("bdi", {}, text);
 
 function listed(texts, kind, marked = new Set()) {
-  const entry = (text) => element("li", {}, marked.has(folded(text)) ? element("mark", {}, isolated(text)) : isolated(text));
+  const entry = (text) =>
+    element("li", {}, marked.has(folded(text)) ? element("mark", {}, isolated(text)) : isolated(text));
   return texts.length ? element("ul", { class: kind }, texts.map(entry)) : null;
 }
 
@@ -28,7 +29,9 @@ export function sourceOf({ iri, link }, text = iri) {
 /** [title, node or null] for each field, the IRI last. Synonyms that are also labels of `other` are marked. */
 export function fieldsOf(concept, other) {
   const shared = new Set(other ? [other.label, ...other.synonyms].map(folded) : []);
-  const warning = concept.deprecated ? "Deprecated in its thesaurus." : !concept.described && "No loaded thesaurus describes it.";
+  const warning = concept.deprecated
+    ? "Deprecated in its thesaurus."
+    : !concept.described && "No loaded thesaurus describes it.";
   return [
     ["Note", warning ? element("p", { class: "warning" }, warning) : null],
     ["Under", listed(concept.path, "path")],

@@ -9,8 +9,7 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
-export const counted = (number, one, many = `${one}s`) =>
-  `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
+export const counted = (number, one, many = `${one}s`) => `${number.toLocaleString("en")} ${number === 1 ? one : many}`;
 
 /** Setting the same text again would make a screen reader repeat it. */
 export function setText(id, text) {

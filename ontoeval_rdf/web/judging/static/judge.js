@@ -23,7 +23,8 @@ function show(item) {
 }
 
 function showClaim(item) {
-  const side = (name) => element("span", { class: "side" }, element("small", {}, name), " ", isolated(item[name].label));
+  const side = (name) =>
+    element("span", { class: "side" }, element("small", {}, name), " ", isolated(item[name].label));
   const relation = element("span", { class: `relation ${item.relation === "exactMatch" ? "" : "unusual"}` });
   relation.append(claimOf(item), RELATIONS[item.relation] ? element("small", {}, ` ${item.relation}`) : "");
   byId("claim").replaceChildren(side("source"), " ", relation, " ", side("target"));
@@ -31,7 +32,7 @@ function showClaim(item) {
 
 function showConcepts(item) {
   const targets = fieldsOf(item.target, item.source);
-  const cell = (content) => element("td", {}, content ?? element("span", { class: "none", "aria-label": "none" }, "–"));
+  const cell = (content) => element("td", {}, content ?? element("span", { class: "none" }, "–"));
   const rows = fieldsOf(item.source, item.target)
     .map(([title, left], row) => [title, left, targets[row][1]])
     .filter(([, left, right]) => left || right)
@@ -67,14 +68,16 @@ function interlude({ sitting }) {
   if (adjudicating) {
     return { title: disputes ? "Another adjudicator has the rest" : "Nothing to adjudicate", text: later };
   }
-  if (!sample) return { title: "There is no sample yet", text: "Once the organiser has drawn one, it will appear here." };
+  if (!sample)
+    return { title: "There is no sample yet", text: "Once the organiser has drawn one, it will appear here." };
   if (sitting.wishes.rest) return { title: "Nothing is left for you", text: `Thank you. ${later}` };
   const open = sample.total - sample.done;
   const others = `${counted(open, "verdict is", "verdicts are")} still to come from other judges.`;
   const waiting = disputes ? `${counted(disputes, "disagreement waits", "disagreements wait")} under Adjudicate.` : "";
+  const choice = "You can stop here, or help to clean the rest of the links, starting with the most doubtful.";
   return {
     title: open ? "Your part of the sample is done" : "The sample is done",
-    text: `Thank you. ${open ? others : ""} ${waiting} You can stop here, or help to clean the rest of the links, starting with the most doubtful.`,
+    text: ["Thank you.", open && others, waiting, choice].filter(Boolean).join(" "),
     button: "Go on with the rest",
     action() {
       Object.assign(sitting, { wishes: { rest: true }, dealt: null });

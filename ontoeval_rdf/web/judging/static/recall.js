@@ -29,10 +29,18 @@ function candidate(concept, place) {
   const key = place < 9 ? String(place + 1) : "";
   const box = element("input", { type: "checkbox", "data-key": key });
   box.onchange = () => tick(concept.iri, box.checked && "exactMatch");
-  const options = Object.entries(RELATIONS).map(([name, { target }]) => element("option", { value: name }, `is ${target}`));
+  const options = Object.entries(RELATIONS).map(([name, { target }]) =>
+    element("option", { value: name }, `is ${target}`),
+  );
   const relation = element("select", { "aria-label": `Relation of ${concept.label}` }, options);
   relation.onchange = () => tick(concept.iri, relation.value);
-  const label = element("label", {}, box, element("strong", {}, isolated(concept.label)), key && element("kbd", {}, key));
+  const label = element(
+    "label",
+    {},
+    box,
+    element("strong", {}, isolated(concept.label)),
+    key && element("kbd", {}, key),
+  );
   const choice = element("div", { class: "choice" }, label, relation, concept.link && sourceOf(concept, "source"));
   const details = element("dl", { class: "concept" }, described(fieldsOf(concept, work.item.concept).slice(0, -1)));
   return element("li", { "data-iri": concept.iri }, choice, details);
@@ -65,8 +73,16 @@ function show(item) {
 }
 
 function summary({ item, answer: { matches, unsure } }) {
-  const [kind, words] = matches.length ? ["correct", counted(matches.length, "match", "matches")] : unsure ? ["unsure", "unsure"] : ["incorrect", "no match"];
-  return [element("span", { class: `verdict ${kind}` }, words), " ", element("span", { class: "muted" }, isolated(item.concept.label))];
+  const [kind, words] = matches.length
+    ? ["correct", counted(matches.length, "match", "matches")]
+    : unsure
+      ? ["unsure", "unsure"]
+      : ["incorrect", "no match"];
+  return [
+    element("span", { class: `verdict ${kind}` }, words),
+    " ",
+    element("span", { class: "muted" }, isolated(item.concept.label)),
+  ];
 }
 
 function progress({ sitting: { dealt } }) {
@@ -77,7 +93,10 @@ function progress({ sitting: { dealt } }) {
 
 function interlude({ sitting: { dealt } }) {
   if (!dealt.progress) {
-    return { title: "There are no concepts to map", text: "If the organiser draws a recall sample, it will appear here." };
+    return {
+      title: "There are no concepts to map",
+      text: "If the organiser draws a recall sample, it will appear here.",
+    };
   }
   const done = dealt.progress.done === dealt.progress.total;
   return { title: done ? "Every concept is mapped" : "Other judges have the last concepts", text: "Thank you." };
@@ -90,7 +109,10 @@ function table(answers) {
       const verdict = iri ? "yes" : unsure ? "unsure" : "no match";
       return [...key, relation, iri, verdict, place ? "" : comment, page.judge];
     });
-  return [["side", "concept", "relation", "candidate", "answer", "comment", "judge"], ...[...latest.values()].flatMap(rows)];
+  return [
+    ["side", "concept", "relation", "candidate", "answer", "comment", "judge"],
+    ...[...latest.values()].flatMap(rows),
+  ];
 }
 
 const work = new Work({ show, summary, progress, interlude, table });

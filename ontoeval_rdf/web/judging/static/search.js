@@ -33,7 +33,9 @@ export class Search {
 
   async #ask(text) {
     if (!text.trim()) return;
-    const { concepts = [], message } = await request("GET", "/search", { query: { text, side: this.#side } }).catch((failure) => failure);
+    const { concepts = [], message } = await request("GET", "/search", { query: { text, side: this.#side } }).catch(
+      (failure) => failure,
+    );
     if (text === this.#box.value) this.#list(concepts, message ?? (concepts.length ? "" : "No label is like that."));
   }
 
@@ -58,7 +60,13 @@ export class Search {
     const options = concepts.map((concept, place) => {
       const context = [concept.path.slice(-2).join(" › "), concept.synonyms.slice(0, 4).join("; ")].filter(Boolean);
       const attributes = { id: `found-${place}`, role: "option", "aria-selected": place === active };
-      const option = element("li", attributes, element("strong", {}, isolated(concept.label)), " ", element("span", { class: "muted" }, context.join(" · ")));
+      const option = element(
+        "li",
+        attributes,
+        element("strong", {}, isolated(concept.label)),
+        " ",
+        element("span", { class: "muted" }, context.join(" · ")),
+      );
       option.onclick = () => this.#choose(concept);
       return option;
     });

@@ -93,7 +93,7 @@ export class Sitting {
   }
 
   async #send() {
-    for (let letter; (letter = this.outbox.waiting[0]); ) {
+    for (let letter; (letter = this.outbox.waiting[0]);) {
       try {
         await request(letter.method, letter.path, { body: letter.body });
         this.outbox.remove(letter);
