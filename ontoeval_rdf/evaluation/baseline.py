@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal
 
 from ontoeval_rdf.errors import UsageError
-from ontoeval_rdf.evaluation.direction import use_thesauri
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.labels import Key, offered, preferred, sought
 from ontoeval_rdf.evaluation.loading import Loaded, add_alignments, check_alignment_name
@@ -44,12 +43,12 @@ def add_baseline(
         )
     if state.alignments and (state.source == target or state.target == source):
         source, target = target, source
-    if (state.source, state.target) != (source, target):
-        use_thesauri(evaluation, source, target)
     indexes = [read_index(evaluation.store, graphs[each]) for each in (source, target)]
     alignment = lexical_alignment(*indexes, alternatives=labels == "all", any_language=any_language)
     origin = f"lexical baseline, {labels} labels"
-    return add_alignments(evaluation, {name: alignment}, origins={name: origin}, replace=replace)[0]
+    return add_alignments(
+        evaluation, {name: alignment}, origins={name: origin}, replace=replace, between=(source, target)
+    )[0]
 
 
 def lexical_alignment(

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.pool import read_alignments, read_pool, with_alignments
-from ontoeval_rdf.evaluation.rewrites import Rewrites, extended, parse_rewrites
+from ontoeval_rdf.evaluation.rewrites import extended, parse_rewrites
 from ontoeval_rdf.evaluation.sides import Sides, moved_values
 from ontoeval_rdf.evaluation.state import State
 from ontoeval_rdf.model import Correspondence
@@ -21,13 +21,8 @@ def use_thesauri(evaluation: Evaluation, source: str, target: str, *, rewrites: 
 
     Each of `rewrites` is `OLD=NEW`: IRIs that begin with OLD get NEW instead, now and in all that comes later.
     """
-    for name in (source, target):
-        thesaurus(evaluation.store, name)
     old = evaluation.state()
-    named = replace(
-        old, source=source, target=target, rewrites=extended(old.rewrites, parse_rewrites(rewrites))
-    )
-    new, pool = with_conformed_pool(evaluation, named)
+    new, pool = redirected(evaluation, old, rewrites, (source, target))
     evaluation.commit(old, new)
     warn_of_strangers(evaluation, new, known_sides(evaluation, new, ()), pool.values(), "the alignments")
 
@@ -41,44 +36,53 @@ def known_sides(evaluation: Evaluation, state: State, pool: Collection[Correspon
     )
 
 
-def with_conformed_pool(evaluation: Evaluation, state: State) -> tuple[State, dict[str, Correspondence]]:
-    """Bring the stored alignments into line with the state's thesauri and rewrites. Gives the new pool too."""
-    pool = read_pool(evaluation, state)
-    if not pool:
-        return state, pool
-    moves = known_sides(evaluation, state, ()).conformed(
-        pool.values(), state.rewrites, "the loaded alignments"
+def redirected(
+    evaluation: Evaluation, state: State, rewrites: Iterable[str], between: tuple[str, str] | None = None
+) -> tuple[State, dict[str, Correspondence]]:
+    """The state with further rewrites and other thesauri, its alignments brought into line; and its pool."""
+    source, target = (
+        (thesaurus(evaluation.store, name).name for name in between)
+        if between
+        else (state.source, state.target)
     )
-    if all(old == new for old, new in moves.items()):
-        return state, pool
+    new = replace(
+        state, source=source, target=target, rewrites=extended(state.rewrites, parse_rewrites(rewrites))
+    )
+    pool = read_pool(evaluation, state)
+    if not pool or (new == state and not between):
+        return new, pool
+    moves = known_sides(evaluation, new, ()).conformed(pool.values(), new.rewrites, "the loaded alignments")
+    if all(before == after for before, after in moves.items()):
+        return new, pool
     origins = {each.name: each.origin for each in state.alignments}
     moved = {
         name: (moved_values(confidences, moves), origins[name])
         for name, confidences in read_alignments(evaluation, state, pool).items()
     }
-    return with_alignments(evaluation, state, pool, moved), {each.iri: each for each in moves.values()}
+    return with_alignments(evaluation, new, pool, moved), {each.iri: each for each in moves.values()}
 
 
-def with_rewrites(
-    evaluation: Evaluation, state: State, more: Rewrites
-) -> tuple[State, dict[str, Correspondence]]:
-    """The state with further rewrites applied to what it holds, and its pool."""
-    if not more:
-        return state, read_pool(evaluation, state)
-    return with_conformed_pool(evaluation, replace(state, rewrites=extended(state.rewrites, more)))
+def with_inferred_thesauri(
+    evaluation: Evaluation,
+    state: State,
+    pool: Collection[Correspondence],
+    incoming: Mapping[str, set[str]] | None = None,
+) -> State:
+    """Name the thesaurus of each side that has none, where one clearly holds that side's concepts.
 
-
-def with_inferred_thesauri(evaluation: Evaluation, state: State, pool: Collection[Correspondence]) -> State:
-    """Name the thesaurus of each side that has none, where one clearly holds that side's concepts."""
+    `incoming` gives the concepts of a thesaurus that is about to be stored.
+    """
     stored = thesauri(evaluation.store)
-    if not pool or not stored or {state.source, state.target} <= stored.keys():
+    names = {*stored, *(incoming or ())}
+    if not pool or not names or {state.source, state.target} <= names:
         return state
     concepts = {name: concept_iris(evaluation.store, each.graph) for name, each in stored.items()}
+    concepts |= incoming or {}
     seen = Sides.of(pool)
     return replace(
         state,
-        source=state.source if state.source in stored else _holder("source", set(seen.sources), concepts),
-        target=state.target if state.target in stored else _holder("target", set(seen.targets), concepts),
+        source=state.source if state.source in names else _holder("source", set(seen.sources), concepts),
+        target=state.target if state.target in names else _holder("target", set(seen.targets), concepts),
     )
 
 

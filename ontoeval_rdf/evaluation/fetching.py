@@ -11,7 +11,7 @@ from pyoxigraph import BlankNode, NamedNode, Quad, Triple
 
 from ontoeval_rdf.errors import InputError, UsageError
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.loading import Loaded, add_alignments, attach_thesaurus, check_alignment_name
+from ontoeval_rdf.evaluation.loading import Loaded, add_alignments, add_thesaurus, check_alignment_name
 from ontoeval_rdf.evaluation.pool import read_pool
 from ontoeval_rdf.evaluation.publishers import Source, concepts_of, connect, full_iri, held_side
 from ontoeval_rdf.evaluation.sides import namespace
@@ -28,7 +28,6 @@ from ontoeval_rdf.formats.mapping_rdf import MAPPING_PROPERTIES
 from ontoeval_rdf.formats.rdf import quads_of
 from ontoeval_rdf.formats.syntax import RDF_EXTENSIONS
 from ontoeval_rdf.formats.thesaurus import ThesaurusView
-from ontoeval_rdf.store.catalogue import put_thesaurus
 
 log = logging.getLogger(__name__)
 
@@ -80,9 +79,7 @@ def fetch_thesaurus(
     """
     with _fetch(evaluation, publisher, name, part, restart) as fetch:
         view = ThesaurusView(fetch.triples(ancestors=True), full=full, origin=fetch.origin)
-        stored = put_thesaurus(evaluation.store, name, view, origin=fetch.origin, replace=replace)
-    attach_thesaurus(evaluation, name)
-    return Loaded(name, stored.concepts, view.notes)
+        return add_thesaurus(evaluation, name, view, origin=fetch.origin, replace=replace)
 
 
 def fetch_mappings(

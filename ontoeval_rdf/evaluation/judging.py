@@ -8,10 +8,10 @@ from pathlib import Path
 from ontoeval_rdf.errors import InputError, UsageError
 from ontoeval_rdf.evaluation.batches import Batch, withdraw_batch
 from ontoeval_rdf.evaluation.dataset import refresh_verdicts
-from ontoeval_rdf.evaluation.direction import known_sides, with_rewrites
+from ontoeval_rdf.evaluation.direction import known_sides, redirected
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.recording import Judged, record
-from ontoeval_rdf.evaluation.rewrites import parse_rewrites, rewritten
+from ontoeval_rdf.evaluation.rewrites import rewritten
 from ontoeval_rdf.evaluation.sides import Sides
 from ontoeval_rdf.evaluation.verdicts import restated, undirected
 from ontoeval_rdf.model import Judgement, Role
@@ -62,7 +62,7 @@ def add_judgements(
     for name in {each.judge for each in given}:
         check_name(name or "", "a judge")
     old = evaluation.state()
-    state, by_iri = with_rewrites(evaluation, old, parse_rewrites(rewrites))
+    state, by_iri = redirected(evaluation, old, rewrites)
     pool = set(by_iri.values())
     sides = Sides.of(pool) if pool else known_sides(evaluation, state, ())
     moves = sides.conformed({each.correspondence for each in given}, state.rewrites, description)
@@ -102,7 +102,7 @@ def judge_by_reference(
         raise UsageError(
             "there is no sample to judge. Run `sample --budget N` first, or pass --all for the whole pool."
         )
-    state, by_iri = with_rewrites(evaluation, old, parse_rewrites(rewrites))
+    state, by_iri = redirected(evaluation, old, rewrites)
     pool = set(by_iri.values())
     reference = read_reference(file, Sides.of(pool), state.rewrites)
     check_same_ground(reference, pool, file)

@@ -8,15 +8,16 @@ from pathlib import Path
 from ontoeval_rdf.errors import UsageError
 from ontoeval_rdf.evaluation.direction import (
     known_sides,
+    redirected,
     warn_of_strangers,
     with_inferred_thesauri,
-    with_rewrites,
 )
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.pool import Confidences, read_pool, with_alignments
-from ontoeval_rdf.evaluation.rewrites import parse_rewrites, rewritten
+from ontoeval_rdf.evaluation.rewrites import rewritten
 from ontoeval_rdf.evaluation.sides import Sides, moved_values
 from ontoeval_rdf.evaluation.state import State
+from ontoeval_rdf.formats.thesaurus import ThesaurusView, read_thesaurus
 from ontoeval_rdf.model import Alignment, Correspondence
 from ontoeval_rdf.store.catalogue import check_name, delete_thesaurus, put_thesaurus
 
@@ -42,26 +43,30 @@ def load_thesaurus(
     evaluation: Evaluation, files: Files, name: str, *, full: bool = False, replace: bool = False
 ) -> Loaded:
     """Load one thesaurus from SKOS, SKOS-XL or OWL files. `full` keeps every triple, not only those in use."""
-    from ontoeval_rdf.formats.thesaurus import read_thesaurus
-
     given = paths(files)
     view = read_thesaurus(given, full=full)
-    stored = put_thesaurus(
-        evaluation.store, name, view, origin=", ".join(each.name for each in given), replace=replace
+    return add_thesaurus(
+        evaluation, name, view, origin=", ".join(each.name for each in given), replace=replace
     )
-    attach_thesaurus(evaluation, name)
+
+
+def add_thesaurus(
+    evaluation: Evaluation, name: str, view: ThesaurusView, *, origin: str, replace: bool
+) -> Loaded:
+    """Store a thesaurus. Use it if it is the one that a side lacks, or check that it still fits."""
+    pool = read_pool(evaluation, evaluation.state()).values()
+
+    # A name without its thesaurus counts as no name, so the evaluation takes it up at the moment that it appears.
+    def name_it() -> None:
+        old = evaluation.state()
+        if (new := with_inferred_thesauri(evaluation, old, pool, {name: view.concepts})) != old:
+            evaluation.commit(old, new)
+
+    stored = put_thesaurus(evaluation.store, name, view, origin=origin, replace=replace, when_read=name_it)
+    state = evaluation.state()
+    if pool and name in (state.source, state.target):
+        warn_of_strangers(evaluation, state, known_sides(evaluation, state, ()), pool, "the alignments")
     return Loaded(name, stored.concepts, view.notes)
-
-
-def attach_thesaurus(evaluation: Evaluation, name: str) -> None:
-    """After a thesaurus has come in: use it if it is the one that a side lacks, or check that it still fits."""
-    old = evaluation.state()
-    pool = read_pool(evaluation, old).values()
-    new = with_inferred_thesauri(evaluation, old, pool)
-    if new != old:
-        evaluation.commit(old, new)
-    if pool and name in (new.source, new.target):
-        warn_of_strangers(evaluation, new, known_sides(evaluation, new, ()), pool, "the alignments")
 
 
 def remove_thesaurus(evaluation: Evaluation, name: str) -> None:
@@ -138,12 +143,16 @@ def add_alignments(
     origins: Mapping[str, str] | None = None,
     replace: bool = False,
     rewrites: Iterable[str] = (),
+    between: tuple[str, str] | None = None,
 ) -> list[Loaded]:
-    """Store alignments by name, in one transaction. `origins` say where each came from."""
+    """Store alignments by name, in one transaction.
+
+    `origins` say where each came from. `between` names the evaluation's source and target thesaurus.
+    """
     old = evaluation.state()
     for name in alignments:
         check_alignment_name(old, name, replace=replace)
-    state, pool = with_rewrites(evaluation, old, parse_rewrites(rewrites))
+    state, pool = redirected(evaluation, old, rewrites, between)
     seen = set(pool.values())
     added: dict[str, tuple[Confidences, str]] = {}
     sides = Sides((), ())

@@ -7,6 +7,7 @@ import numpy as np
 from ontoeval_rdf.evaluation.assessment import assess
 from ontoeval_rdf.evaluation.framing import undrawn_snapshot
 from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.journal import read_verdicts
 from ontoeval_rdf.evaluation.snapshot import Frame
 from ontoeval_rdf.evaluation.snapshot_storage import read_snapshot
 from ontoeval_rdf.evaluation.state import State
@@ -26,6 +27,15 @@ def sample_rows(evaluation: Evaluation, state: State) -> list[Row]:
         return []
     snapshot = read_snapshot(evaluation, state.sample, state.rewrites)
     return _rows(snapshot.frame, snapshot.design.members)
+
+
+def open_correspondences(evaluation: Evaluation) -> list[Correspondence]:
+    """The members of the sample that have no verdict yet, in the order in which to judge them."""
+    state = evaluation.state_with_pool()
+    verdicts = read_verdicts(evaluation, state)
+    return [
+        row.correspondence for row in sample_rows(evaluation, state) if row.correspondence not in verdicts
+    ]
 
 
 def doubtful_rows(evaluation: Evaluation) -> list[Row]:

@@ -1,6 +1,6 @@
 """The thesauri of a store, which all its evaluations share."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Protocol
@@ -71,9 +71,18 @@ def thesaurus(store: Store, name: str) -> StoredThesaurus:
 
 
 def put_thesaurus(
-    store: Store, name: str, view: ThesaurusLines, *, origin: str, replace: bool = False
+    store: Store,
+    name: str,
+    view: ThesaurusLines,
+    *,
+    origin: str,
+    replace: bool = False,
+    when_read: Callable[[], None] = lambda: None,
 ) -> StoredThesaurus:
-    """Store a thesaurus. If anything fails, an earlier one of that name stays as it was."""
+    """Store a thesaurus. If anything fails, an earlier one of that name stays as it was.
+
+    `when_read` is called once the view has proved sound, just before the thesaurus appears.
+    """
     earlier = thesauri(store).get(check_name(name, "a thesaurus"))
     if earlier and not replace:
         raise UsageError(f'a thesaurus named "{name}" exists. Pass --replace, or choose another --name.')
@@ -83,6 +92,7 @@ def put_thesaurus(
         discard(store, [graph])
         raise InputError("it holds no SKOS concept and no OWL class. Nothing was loaded.", origin)
     index.write(store, graph, view.concepts)
+    when_read()
     stored = StoredThesaurus(name, graph, len(view.concepts), origin, datetime.now(UTC))
     subject = instance("thesaurus", name)
     description = statements(
