@@ -18,6 +18,7 @@ _ENTITIES = ("entity1", "entity2")
 _FIELDS = frozenset((*_ENTITIES, "relation", "measure"))
 _CELL = re.compile(r"<(?:[\w.\-]+:)?Cell[\s>/]")
 _ALIGNMENT = re.compile(r"<(?:[\w.\-]+:)?Alignment[\s>/]")
+_PREFIX = re.compile(rf"""xmlns:([\w.\-]+)\s*=\s*["']{re.escape(ALIGN)}?["']""")
 _SCHEME = re.compile(r"\s*[A-Za-z][A-Za-z0-9+.\-]*:")
 
 
@@ -57,7 +58,8 @@ class _Reader:
         #: The xml:base in force, with the depth of the element that set it.
         self._bases = [(0, "")]
         self._cell_depth = 0
-        self._cell_prefix = ""
+        #: The prefixes, with their colons, that stand for the format's own namespace.
+        self._prefixes = {"", "align:", *(f"{prefix}:" for prefix in _PREFIX.findall(head_text(content)))}
         self._line = 0
         self._fields: dict[str, str] = {}
         self._field = ""
@@ -75,7 +77,7 @@ class _Reader:
                 raise self.xml.error(f"{local} stands outside any Cell. Put each pair in <map><Cell>.")
         elif depth == self._cell_depth + 1:
             # An extension such as dc:relation is not the cell's relation.
-            if local in _FIELDS and (name == self._cell_prefix + local or name in (local, f"align:{local}")):
+            if local in _FIELDS and name.removesuffix(local) in self._prefixes:
                 if local in self._fields:
                     raise self.xml.error(f"the cell has a second {local}. Give each pair a Cell of its own.")
                 self._field, self._text = local, ""
@@ -101,7 +103,8 @@ class _Reader:
             self._bases.pop()
 
     def _begin_cell(self, name: str, attributes: dict[str, str]) -> None:
-        self._cell_depth, self._cell_prefix = self.xml.depth, name.removesuffix("Cell")
+        self._cell_depth = self.xml.depth
+        self._prefixes.add(name.removesuffix("Cell"))
         self._line, self._complex = self.xml.line, False
         self._fields = {
             _local(key): value.strip() for key, value in attributes.items() if _local(key) in _FIELDS

@@ -153,6 +153,8 @@ def writing(path: str | Path) -> Iterator[IO[bytes]]:
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
         raise InputError("is not an ordinary file. Give the name of a file to write.", path)
+    if target.suffix.lower() == ".zip":
+        raise InputError("zip archives are not written. End the name in .gz to pack the file.", path)
     draft = target.with_name(f".{secrets.token_hex(8)}.part")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)

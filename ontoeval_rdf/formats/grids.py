@@ -10,12 +10,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, time
 from functools import partial
+from typing import Any
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.files import MAX_WHOLE_BYTES, Content, decode, unpacked_limit
 
 SEPARATORS = "\t,;|"
 MAX_CELL_CHARACTERS = 1 << 24
+MAX_WORKSHEET_CELLS = 10_000_000
 
 #: A row's number as a spreadsheet shows it, and its cells without their padding.
 Line = tuple[int, list[str]]
@@ -117,21 +119,33 @@ def _worksheets(data: bytes, file: str) -> list[Grid]:
             sheets = load_workbook(
                 io.BytesIO(data), read_only=True, data_only=True, keep_links=False
             ).worksheets
-            grids = []
-            for sheet in sheets:
-                sheet.reset_dimensions()  # Some programs state them wrongly.
-                rows = enumerate(sheet.iter_rows(values_only=True), 1)
-                lines = [
-                    (number, cells) for number, row in rows if any(cells := [_text(value) for value in row])
-                ]
-                grids.append(Grid(file, lines.__iter__, sheet=sheet.title if len(sheets) > 1 else ""))
-            return grids
+            return [
+                Grid(
+                    file, _worksheet_lines(sheet, file).__iter__, sheet=sheet.title if len(sheets) > 1 else ""
+                )
+                for sheet in sheets
+            ]
     except InputError:
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part happens to raise.
         raise InputError(
             f"is not a readable Excel workbook ({error}). Save it again as .xlsx.", file
         ) from error
+
+
+def _worksheet_lines(sheet: Any, file: str) -> list[Line]:
+    sheet.reset_dimensions()  # Some programs state them wrongly.
+    lines, spanned = [], 0
+    for number, row in enumerate(sheet.iter_rows(values_only=True), 1):
+        # A few bytes can name a cell far to the right or below, and every cell before it is made up.
+        spanned += len(row) or 1
+        if spanned > MAX_WORKSHEET_CELLS:
+            raise InputError(
+                f"a sheet spans more than the limit of {MAX_WORKSHEET_CELLS:,} cells. Save it as CSV.", file
+            )
+        if row.count(None) < len(row) and any(cells := [_text(value) for value in row]):
+            lines.append((number, cells))
+    return lines
 
 
 def _check_workbook(data: bytes, file: str) -> None:

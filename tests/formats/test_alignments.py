@@ -3,6 +3,7 @@ import zipfile
 
 import pytest
 
+from ontoeval_rdf.formats.alignment_xml import ALIGN
 from ontoeval_rdf.formats.alignments import alignment_name, read_alignment, read_scores
 from ontoeval_rdf.formats.relations import relation_iri
 from ontoeval_rdf.vocab import BROAD_MATCH, CLOSE_MATCH, EXACT_MATCH, NARROW_MATCH, OWL
@@ -34,6 +35,7 @@ ENTITY = f"<?xml version='1.0'?>\n<!DOCTYPE rdf:RDF [<!ENTITY h 'http://'><!ENTI
         XML.replace("0.75", "0,75"),
         XML.replace("<measure>0.75", "<dc:relation>other</dc:relation><measure>0.75"),
         XML.replace(f'<entity1 rdf:resource="{A}1"/>', f'<entity1><edoal:Class rdf:about="{A}1"/></entity1>'),
+        XML.replace("relation>", "x:relation>").replace("<Alignment>", f'<Alignment xmlns:x="{ALIGN}">'),
         gzip.compress(XML.encode()),
         CSV,
         CSV.replace(",", ";").replace("0.", "0,"),

@@ -127,7 +127,8 @@ def test_a_fault_in_a_sheet_names_its_row(tmp_path, content, message):
 )
 def test_sssom_gives_the_verdict_the_reviewer_and_the_date(tmp_path, modifier, agreement, verdict):
     text = "#mapping_date: 2026-03-14\nsubject_id\tpredicate_id\tpredicate_modifier\tobject_id\tauthor_label"
-    text += f"\treviewer_label\treviewer_agreement\n{A}1\tskos:exactMatch\t{modifier}\t{B}1\tx\tcurator-1\t{agreement}\n"
+    text += "\treviewer_label\treviewer_agreement\n"
+    text += f"{A}1\tskos:exactMatch\t{modifier}\t{B}1\tx\tcurator-1\t{agreement}\n"
     expected = Judgement(link(1), Verdict(verdict), "curator-1", time=datetime(2026, 3, 14, tzinfo=UTC))
     assert read_judgements(saved(tmp_path, "a.tsv", text)).judgements == [expected]
 

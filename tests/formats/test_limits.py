@@ -4,6 +4,7 @@ import gzip
 import socket
 import zipfile
 
+import openpyxl
 import pytest
 
 from ontoeval_rdf.formats.alignments import read_alignment
@@ -67,6 +68,14 @@ def test_a_file_that_unpacks_out_of_all_proportion_is_refused(tmp_path):
         with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(member, block * 50_000)
         assert "unpacks to more than" in refusal(read_alignment, tmp_path / name)
+
+
+def test_a_worksheet_that_spans_millions_of_empty_cells_is_refused(tmp_path):
+    workbook = openpyxl.Workbook()
+    for row in range(1, 700):
+        workbook.active.cell(row, 16_384).number_format = "@"
+    workbook.save(tmp_path / "a.xlsx")
+    assert "limit" in refusal(read_judgements, tmp_path / "a.xlsx")
 
 
 def test_a_deep_yaml_header_is_refused(tmp_path):

@@ -73,7 +73,7 @@ def test_unicode_is_never_taken_for_another_encoding(text, encoding):
 @given(st.sampled_from(["", A, "urn:", "http://"]), st.text())
 def test_a_repaired_iri_is_valid_and_needs_no_more_repair(start, rest):
     iri = repaired_iri(start + rest)
-    assert iri is not None or start not in (A,)
+    assert iri is not None or start != A
     if iri is not None:
         assert repaired_iri(NamedNode(iri).value) == iri
 
