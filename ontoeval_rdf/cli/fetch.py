@@ -84,6 +84,7 @@ def fetch(
     retries: Retries = 4,
 ) -> None:
     """Copy a thesaurus, a part of it, or its mappings from a SPARQL endpoint, Skosmos or a dump."""
+    from ontoeval_rdf.cli.load import print_loaded
     from ontoeval_rdf.errors import UsageError
     from ontoeval_rdf.evaluation.fetching import Part, fetch_mappings, fetch_thesaurus
     from ontoeval_rdf.federation.presets import Publisher, Via
@@ -108,11 +109,7 @@ def fetch(
             loaded = fetch_thesaurus(
                 evaluation, publisher, name, part=part, full=full, replace=replace, restart=restart
             )
-    print(
-        f"{loaded.name}: {loaded.size:,} {'correspondence' if mappings else 'concept'}{'s' * (loaded.size != 1)}"
-    )
-    for note in loaded.notes:
-        print(f"  {note}", file=sys.stderr)
+    print_loaded(loaded, "correspondences" if mappings else "concepts")
 
 
 @app.command("check-upstream")

@@ -84,7 +84,8 @@ def _statements(rows: list[Row]) -> Iterator[tuple[Value, Value, Value]]:
             texts[_pointer(row, "holder")].append(row)
     for row in rows:
         if "neighbour" in row:
-            yield row["neighbour"], row["property"], row["concept"]
+            if use_of(row["property"]["value"]):
+                yield row["neighbour"], row["property"], row["concept"]
         elif "restricted" in row:
             if is_part_of(f"<{row['restricted']['value']}>"):
                 yield row["concept"], {"type": "uri", "value": DCTERMS + "isPartOf"}, row["value"]

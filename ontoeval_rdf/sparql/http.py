@@ -41,12 +41,17 @@ def without_credentials(url: str) -> tuple[str, str, str]:
     try:
         parts = urlsplit(url)
         # A raw "/", "?" or "#" in a password ends the host early, and would leave the rest in view.
-        usable = is_url(url) and parts.hostname and parts.port != 0 and "@" not in parts.path + parts.fragment
+        usable = (
+            is_url(url)
+            and parts.hostname
+            and parts.port != 0
+            and "@" not in parts.path + parts.query + parts.fragment
+        )
     except ValueError:
         usable = False
     if not usable:
         raise UsageError(
-            "that is not a valid http:// or https:// address. Percent-encode any password in it."
+            "that is not a valid http:// or https:// address. Percent-encode any password, and any @ after the host."
         )
     bare = parts._replace(netloc=parts.netloc.rpartition("@")[2], fragment="").geturl()
     return quote(bare, safe=punctuation), unquote(parts.username or ""), unquote(parts.password or "")

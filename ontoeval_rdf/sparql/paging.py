@@ -1,7 +1,7 @@
 """Every row of a SELECT query, from a server that may cut its answers at a number of rows without a word."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from ontoeval_rdf.errors import EndpointError
 from ontoeval_rdf.sparql.replies import Page, Row
@@ -10,6 +10,9 @@ Send = Callable[[str], Page]
 
 _GAP = r"(?:\s|#[^\r\n]*+)*+"
 _PROLOGUE = re.compile(rf"(?:{_GAP}(?:PREFIX{_GAP}[^\s:]*:|BASE){_GAP}<[^>]*>)*+{_GAP}", re.IGNORECASE)
+#: Virtuoso answers these in another order each time.
+_HASHED = re.compile(r"\b(DISTINCT|GROUP)\b")
+_ORDER = re.compile(r"(.*\bORDER\s+BY\b.*?)((?:\s+(?:LIMIT|OFFSET)\s+\d+)*)\s*", re.IGNORECASE | re.DOTALL)
 
 
 def split_prologue(query: str) -> tuple[str, str]:
@@ -29,6 +32,19 @@ def wrapped(query: str, projection: str = "*", modifiers: str = "") -> str:
     return f"{prologue}SELECT {projection} WHERE {{ {{ {body}\n}} }} {modifiers}"
 
 
+def _sorted(query: str, variables: Sequence[str]) -> str:
+    """The query with no ties in its order: its own sort keys, if it has any, and then all its variables."""
+    keys = " ".join(f"?{name}" for name in variables)
+    head, brace, tail = query.rpartition("}")
+    if own := _ORDER.fullmatch(re.sub(r"(?m)(^|\s)#.*", " ", tail)):
+        return f"{head}{brace}{own[1]} {keys} {own[2]}"
+    return wrapped(query, modifiers=f"ORDER BY {keys}")
+
+
+def _distinct(rows: list[Row]) -> int:
+    return len({frozenset((name, *sorted(term.items())) for name, term in row.items()) for row in rows})
+
+
 class Pager:
     """Completes the answers of one server."""
 
@@ -44,23 +60,27 @@ class Pager:
         if not first.capped and (declares_caps or size < self._longest):
             return first
         self._longest = max(self._longest, size)
-        if self._count(query, send) <= size:
+        total = self._count(query, send)
+        if total <= size:
             return Page(first.variables, first.rows)
-        # Servers keep to one order in practice, and sorting again for each page is slow. The sort sits in a
-        # subquery because Virtuoso refuses ORDER BY beside an OFFSET past 10,000.
-        order = "ORDER BY " + " ".join(f"?{name}" for name in first.variables)
-        for paged in (query, wrapped(query, modifiers=order)):
-            rows = self._pages(paged, size, send)
-            if self._is_whole(rows, query, send):
+        # Sorting again for each page is slow, and a plain scan keeps to one order. If the pages hold
+        # as many different rows as there are rows, none was missed.
+        if not _HASHED.search(query):
+            rows = self._pages(query, size, total, send)
+            total = self._count(query, send)
+            if _distinct(rows) == len(rows) == total:
                 return Page(first.variables, rows)
+        rows = self._pages(_sorted(query, first.variables), size, total, send)
+        if self._is_whole(rows, query, send):
+            return Page(first.variables, rows)
         raise EndpointError(
             f"{self._url} cuts its answers at {size:,} rows, and the pages of a longer one do not add up. "
             "If its data was changing, try again; otherwise have its row limit raised."
         )
 
-    def _pages(self, query: str, size: int, send: Send) -> list[Row]:
+    def _pages(self, query: str, size: int, total: int, send: Send) -> list[Row]:
+        # The query's sort stays in a subquery, because Virtuoso refuses ORDER BY beside an OFFSET past 10,000.
         rows: list[Row] = []
-        total = self._count(query, send)
         while len(rows) < total and (
             page := send(wrapped(query, "*", f"LIMIT {size} OFFSET {len(rows)}")).rows
         ):
@@ -69,9 +89,7 @@ class Pager:
 
     def _is_whole(self, rows: list[Row], query: str, send: Send) -> bool:
         """Whether no row was missed, as one is when the order shifts and another comes twice."""
-        distinct = len(
-            {frozenset((name, *sorted(value.items())) for name, value in row.items()) for row in rows}
-        )
+        distinct = _distinct(rows)
         if len(rows) != self._count(query, send):
             return False
         return distinct == len(rows) or distinct == self._count(wrapped(query, "DISTINCT *"), send)
