@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.files import decode, opened
 from ontoeval_rdf.formats.grids import Grid, grids_of, is_workbook, text_grids
 from ontoeval_rdf.formats.iris import is_iri
-from ontoeval_rdf.formats.tables import Row, column_key, find_table, missing_columns, quoted, top_lines
+from ontoeval_rdf.formats.tables import Row, Table, column_key, find_table, missing_columns, quoted, top_lines
 from ontoeval_rdf.model import normal_label
 
 _QUERY_NAMES = ("query", "need", "queries", "search", "search_term", "keyword", "term", "concept")
@@ -30,7 +30,7 @@ def read_query_log(path: str | Path, *, column: str | None = None) -> dict[str, 
     return {min(seen, key=lambda text: (-seen[text], text)): seen.total() for seen in spellings.values()}
 
 
-def _entries(path: str | Path, column: str | None) -> Iterator[tuple[str, int]]:
+def _entries(path: str | Path, column: str | None) -> Iterable[tuple[str, int]]:
     aliases = {"need": (column,) if column else _QUERY_NAMES, "frequency": _COUNT_NAMES}
     lines: list[str] | None = None
     with opened(path) as content:
@@ -42,10 +42,28 @@ def _entries(path: str | Path, column: str | None) -> Iterator[tuple[str, int]]:
             grids = [grid for grid in text_grids(text, str(path)) if _has_header(grid, aliases["need"])]
     table = find_table(grids, ["need"], ["frequency"], aliases=aliases)
     if table is not None:
-        return ((row["need"], _count(row) if "frequency" in table.columns else 1) for row in table)
+        return _table_entries(table, path)
     if lines is None:
         raise missing_columns(grids, [column or "query"])
     return ((line, 1) for line in _plain_queries(lines, aliases["need"], bool(column), path))
+
+
+def _table_entries(table: Table, path: str | Path) -> list[tuple[str, int]]:
+    if "frequency" in table.columns:
+        entries = [(row["need"], _count(row)) for row in table]
+        totalled = len(entries) > 1 and column_key(entries[-1][0]) in ("total", "grandtotal", "sum", "")
+        return (
+            entries[:-1]
+            if totalled and entries[-1][1] >= sum(count for _, count in entries[:-1])
+            else entries
+        )
+    queries = [row["need"] for row in table]
+    if len(set(queries)) == len(queries) > 1:
+        for name in (name for name in table.columns if name != "need"):
+            if all(_WHOLE_NUMBER.fullmatch(row[name]) for row in table):
+                problem = f"no query repeats, so column {quoted(name)} may hold their counts."
+                raise InputError(f"{problem} Name it frequency if so, and delete it if not.", path)
+    return [(query, 1) for query in queries]
 
 
 def _has_header(grid: Grid, names: Sequence[str]) -> bool:
@@ -72,6 +90,8 @@ def _plain_queries(lines: list[str], names: Sequence[str], named: bool, path: st
 
 
 def _count(row: Row) -> int:
+    if re.fullmatch(r"\d([.,]\d+)?[eE]\+?\d\d?", row["frequency"]):
+        return round(row.real("frequency") or 0)
     match = _WHOLE_NUMBER.fullmatch(row["frequency"])
     if not match:
         raise row.error(f"{quoted(row['frequency'])} is not a frequency. Write a whole number, such as 1200.")

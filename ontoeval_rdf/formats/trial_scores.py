@@ -62,9 +62,9 @@ def read_scores(path: str | Path, *, measure: str | None = None, repeats: Repeat
     else:
         entries = [_Entry(row, column, _score(row, column)) for row in rows for column in columns]
     trials, scores = _by_trial(entries, repeats, notes)
-    if len(scores) < 2:
+    if (systems := len(scores) if trials else 0) < 2:
         raise InputError(
-            f"a comparison needs the scores of two systems, and this has {len(scores)}. Give each system "
+            f"a comparison needs the scores of two systems, and this has {systems}. Give each system "
             "a column of numbers, or use the columns trial, system and score.",
             path,
         )
@@ -156,6 +156,11 @@ def _by_trial(
         values = [entry.score for entry in same]
         for turn, value in enumerate([_mean(values)] if repeats == "mean" else values):
             cells.setdefault((trial, turn), {})[system] = value
+    if unscored := {key for key, row in cells.items() if all(score is None for score in row.values())}:
+        notes.append(
+            f"trials with no score at all left out: {len(unscored)}, such as {quoted(min(unscored)[0])}"
+        )
+        cells = {key: row for key, row in cells.items() if key not in unscored}
     systems = dict.fromkeys(system for _, system in given)
     trials = tuple(f"{trial} ({turn + 1})" if turn else trial for trial, turn in cells)
     return trials, {system: tuple(row.get(system) for row in cells.values()) for system in systems}

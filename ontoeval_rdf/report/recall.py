@@ -96,8 +96,8 @@ def _measure(measure: RecallMeasure) -> Iterator[Block]:
             "Correct correspondences that no system found", [_examples(measure.unfound_examples, 0)]
         )
     if missing := [each for each in _ranked(measure.systems) if each.missed and len(measure.systems) > 1]:
-        tables = [_examples(each.missed, len(measure.systems), _missed(measure, each)) for each in missing]
-        yield Details("Examples of what each system missed", tables)
+        blocks = [block for each in missing for block in _missed(measure, each)]
+        yield Details("Examples of what each system missed", blocks)
 
 
 def _basis(measure: RecallMeasure) -> str:
@@ -148,23 +148,21 @@ def _comparisons(comparisons: Sequence[Comparison]) -> Details:
 
 
 def _strata(measure: RecallMeasure) -> Details:
-    blocks: list[Block] = [
-        system_table(
-            each.systems, f"{each.name}: {numbers.counted(each.listed, 'correct correspondence')} listed."
-        )
-        if each.listed
-        else Paragraph(f"{each.name}: no correct correspondence was listed, so nothing is known of recall.")
-        for each in measure.strata
-    ]
+    blocks: list[Block] = []
+    for each in measure.strata:
+        listed = numbers.counted(each.listed, "correct correspondence")
+        blocks.append(Paragraph((Strong(each.name), f": {listed} listed.")))
+        blocks += [system_table(each.systems)] if each.listed else []
     return Details(f"Recall and F1 by {'topic' if measure.kind == 'topic' else 'stratum'}", blocks)
 
 
-def _missed(measure: RecallMeasure, system: SystemRecall) -> str:
+def _missed(measure: RecallMeasure, system: SystemRecall) -> Iterator[Block]:
     missed = numbers.count(measure.listed - system.hits)
-    return f"{system.name} missed {missed} of the {numbers.count(measure.listed)} listed."
+    yield Paragraph((Strong(system.name), f" missed {missed} of the {numbers.count(measure.listed)} listed."))
+    yield _examples(system.missed, len(measure.systems))
 
 
-def _examples(examples: Sequence[Missed], systems: int, caption: str = "") -> Table:
+def _examples(examples: Sequence[Missed], systems: int) -> Table:
     """With a number of `systems`, the table also says how many of them found each."""
     rows = [
         [
@@ -177,7 +175,7 @@ def _examples(examples: Sequence[Missed], systems: int, caption: str = "") -> Ta
     ]
     columns = 4 if systems else 3
     header = ["Source", "Relation", "Target", "Found by"][:columns]
-    return Table(header, [row[:columns] for row in rows], caption, "lllr"[:columns])
+    return Table(header, [row[:columns] for row in rows], align="lllr"[:columns])
 
 
 def _concept(iri: str, label: str) -> Text:

@@ -102,7 +102,8 @@ def _measure(measure: MeasureResults, opponent: str) -> Iterator[Block]:
             f"Each system’s {measure.measure} less that of {opponent}, trial by trial, from the largest to the "
             f"smallest. Bars {'below' if measure.lower_is_better else 'above'} zero are wins. Ties are not drawn."
         )
-        yield Figure(panels((each.a, _chart(measure, each, axis)) for each in decisive), caption)
+        slots = max(each.wins + each.losses for each in decisive)
+        yield Figure(panels((each.a, _chart(measure, each, axis, slots)) for each in decisive), caption)
     yield Details("Every pair of systems", [pair_table(measure.comparisons, measure.z_caveat)])
 
 
@@ -110,25 +111,23 @@ def _standing_table(measure: MeasureResults, opponent: str, against: Sequence[Tr
     tests = {each.a: each for each in against}
     rows = []
     for system in _ranked(measure):
-        cells = [*[numbers.UNKNOWN] * 4, "the opponent"]
+        verdict, figures = "opponent", [numbers.UNKNOWN] * 4
         if test := tests.get(system.name):
-            verdict = (
-                ("better" if test.wins > test.losses else "worse")
-                if test.significant
-                else "no clear difference"
-            )
+            verdict = ("better" if test.wins > test.losses else "worse") if test.significant else "unclear"
             counts = map(numbers.count, (test.wins, test.losses, test.ties))
-            cells = [*counts, numbers.p_value(test.adjusted_p_value), verdict]
-        rows.append([system.name, _score(system.mean), *cells])
+            figures = [*counts, numbers.p_value(test.adjusted_p_value)]
+        rows.append([system.name, verdict, _score(system.mean), *figures])
     caption = f"Against {opponent}, on {numbers.counted(measure.trials, 'trial')}."
     caption += " Lower scores are better." * measure.lower_is_better
-    return Table(["System", "Mean", "Wins", "Losses", "Ties", "Holm’s p", "Result"], rows, caption, "lrrrrrl")
+    return Table(["System", "Result", "Mean", "Wins", "Losses", "Ties", "Holm’s p"], rows, caption, "llrrrrr")
 
 
-def _chart(measure: MeasureResults, test: TrialComparison, axis: Axis) -> Markup:
+def _chart(measure: MeasureResults, test: TrialComparison, axis: Axis, slots: int) -> Markup:
     differences = [value for value in measure.differences(test.a, test.b) if value]
     record = f"{numbers.count(test.wins)} won, {numbers.count(test.losses)} lost"
-    return waterfall_chart(differences, record, axis, description=f"{test.a} against {test.b}: {record}")
+    return waterfall_chart(
+        differences, record, axis, slots=slots, description=f"{test.a} against {test.b}: {record}"
+    )
 
 
 def _ranked(measure: MeasureResults) -> list[SystemScore]:

@@ -54,6 +54,11 @@ class ClusterSample:
         """The variance that one surprise would add. Counting it keeps a uniform sample from looking certain."""
         return float(self.variance_weights.max())
 
+    @cached_property
+    def continuity(self) -> float:
+        """Near a census the error is a few whole correspondences, so margins gain up to half of one."""
+        return 0.5 * (1 - self.unseen) * len(self.cells) / float(self.sizes.sum()) if self.one_more else 0.0
+
     def total(self, values: np.ndarray) -> float:
         return float(self.weights @ values)
 
@@ -76,8 +81,8 @@ def share(sample: ClusterSample, part: np.ndarray, whole: np.ndarray) -> Interva
     """Σ part / Σ whole over all concepts, such as recall; None where the sample holds nothing of `whole`.
 
     The interval is Korn and Graubard's (1998): Clopper-Pearson at the effective size p (1 − p) / v, with v
-    by linearisation, plus one more concept of the rarer outcome. Where p is 0 or 1, Kish's size serves.
-    A census has no width.
+    by linearisation. A size above Kish's may be luck, so it must survive one more concept of the rarer
+    outcome. Where p is 0 or 1, Kish's size serves. A census has no width.
     """
     denominator = sample.total(whole)
     if not denominator:
@@ -85,11 +90,13 @@ def share(sample: ClusterSample, part: np.ndarray, whole: np.ndarray) -> Interva
     estimate = min(sample.total(part) / denominator, 1.0)
     low = high = estimate
     if sample.one_more:
-        surprise = sample.one_more * max(estimate, 1 - estimate) ** 2
-        variance = (sample.variance(part - estimate * whole) + surprise) / denominator**2
         kish_size = denominator**2 / max(float(sample.variance_weights @ whole), sample.one_more)
+        observed = sample.variance(part - estimate * whole) / denominator**2
+        guarded = observed + sample.one_more * (max(estimate, 1 - estimate) / denominator) ** 2
+        variance = max(observed, min(guarded, estimate * (1 - estimate) / kish_size))
         interval = korn_graubard(estimate, variance, kish_size)
-        low, high = interval.low, interval.high
+        step = sample.continuity / denominator
+        low, high = max(interval.low - step, 0.0), min(interval.high + step, 1.0)
     doubt = _doubt(sample, denominator)
     return Interval(estimate, low * (1 - doubt), min(high + (1 - high) * doubt, 1.0))
 
@@ -116,8 +123,7 @@ def recall_difference(
     gain = hits_a - hits_b
     estimate = sample.total(gain) / denominator
     error = math.sqrt(sample.variance(gain - estimate * correct) + sample.one_more) / denominator
-    # Near a census the error is a few whole correspondences, which calls for a continuity correction.
-    margin = Z * error + (0.5 / denominator if error else 0.0)
+    margin = Z * error + sample.continuity / denominator
     doubt = _doubt(sample, denominator)
     low, high = (estimate - margin) * (1 - doubt) - doubt, (estimate + margin) * (1 - doubt) + doubt
     beyond_doubt = max(abs(estimate) - doubt / (1 - doubt), 0.0)

@@ -118,7 +118,8 @@ def test_a_bad_row_is_named_and_nothing_is_loaded(evaluation, tmp_path, row, mes
 def test_a_workbook_keeps_labels_as_text_and_is_not_overwritten(tmp_path):
     evaluation, path = farm(tmp_path, source={**SOURCE, "rice": ("=1+1", None)}), tmp_path / "w.xlsx"
     draw_recall_sample(evaluation, 100)
-    export_worksheet(evaluation, path)
+    export_worksheet(evaluation, path, limit=1)
+    assert export_worksheet(evaluation, path) == 8
     workbook = load_workbook(path)
     row = next(row for row in workbook.active.iter_rows() if row[1].value == "=1+1")
     assert row[1].data_type == "s"

@@ -27,7 +27,7 @@ def record(results):
     "text",
     [
         "trial,a,b\nq1,0.5,0.25\nq2,1,1\nq3,0,0.75\nq4,0.5,0\n",
-        "Search test\n\nTrial;a;b\nq1;0,5;0,25\n;;\nq2;1;1\nq3;0;0,75\nq4;50%;0\nMean;0,5;0,5\n",
+        "Search test\n\nTrial;a;b\nq1;0,5;0,25\n;;\nq2;1;1\nq3;0;0,75\nq4;50%;0\nq5;;\nMean;0,5;0,5\n",
         ",trial,need,frequency,topic,a,b\n0,q1,2,9,rice,.5,.25\n1,q2,x,9,hay,1,1\n2,q3,x,9,,0,.75\n3,q4,x,9,,.5,0\n",
         "system\ttrial\tF1\na\tq1\t.5\na\tq2\t1\na\tq3\t0\na\tq4\t.5\nb\tq4\t0\nb\tq3\t.75\nb\tq2\t1\nb\tq1\t.25\n",
     ],

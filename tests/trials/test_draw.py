@@ -35,6 +35,7 @@ def test_the_draw_depends_on_the_seed_and_counts_alone_and_extends(log):
         'Query\n"rice, wild"\nsearch\n"rice, wild"\n"rice, wild"\n',
         "Searches in May\ntime;query\n1;rice, wild\n2;search\n3;rice, wild\n4;rice, wild\n5;\n",
         "Frequency\tQuery\n2\trice, wild\n1.0\tsearch\n1\tRICE, WILD\n",
+        'query,count\n"rice, wild",3E+00\nsearch,1\nTotal,4\n',
     ],
 )
 def test_lists_and_tables_give_the_same_counts(log, text):
@@ -52,6 +53,7 @@ def test_a_count_may_mark_its_thousands_and_the_column_may_be_named(log):
         ("rice\t12\nhay\t3\n", "no column is named query"),
         ("     12 rice\n      3 hay\n", "no column is named query"),
         ("time,q\n1,rice\n", "--column"),
+        ("query,volume\nrice,12\nhay,3\n", 'column "volume" may hold their counts'),
         ("query,count\nrice,-2\n", 'row 2: "-2" is not a frequency'),
         ("query,count\nrice,1.200\n", 'row 2: "1.200" is not a frequency'),
     ],

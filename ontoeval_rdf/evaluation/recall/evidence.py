@@ -67,7 +67,7 @@ def from_topics(
 
 def _judges(plans: Sequence[Counted]) -> tuple[str, ...]:
     answers = (answer for each in plans for _, answer in each.answers)
-    return tuple(sorted({"the reference " * (each.role == Role.REFERENCE) + each.judge for each in answers}))
+    return tuple(sorted({each.judge + " (a reference)" * (each.role == Role.REFERENCE) for each in answers}))
 
 
 def _design(plans: Sequence[Counted], unseen: float) -> ClusterSample:

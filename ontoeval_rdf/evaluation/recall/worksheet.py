@@ -66,7 +66,7 @@ def export_worksheet(
     overwrite: bool = False,
 ) -> int:
     """Write `worksheet_items` as CSV, TSV or xlsx, and return how many concepts that is."""
-    if Path(path).exists() and not overwrite:
+    if Path(path).exists() and not overwrite and not _is_blank(path):
         raise InputError("exists, and may hold answers. Choose another name, or pass --overwrite.", path)
     items = worksheet_items(evaluation, topic=topic, limit=limit, candidates=candidates, answered=answered)
     if not items:
@@ -128,6 +128,14 @@ def load_worksheet(evaluation: Evaluation, path: str | Path, *, judge: str | Non
         )
     added = add_answers(thesauri, answers, Batch(f"recall worksheet {Path(path).name}"))
     return replace(added, blank=len(items) - len(answers))
+
+
+def _is_blank(path: str | Path) -> bool:
+    """Whether the file is a worksheet on which nobody has written."""
+    try:
+        return not any(item.answered or item.rejected or item.comments for item in read_worksheet(path))
+    except InputError:
+        return False
 
 
 def _relation(text: str) -> str:
