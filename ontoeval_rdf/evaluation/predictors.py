@@ -6,7 +6,7 @@ A concept that no thesaurus describes is named by the end of its IRI, unless tha
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import lru_cache, reduce
+from functools import reduce
 from math import nan
 from operator import or_
 from typing import NamedTuple
@@ -46,6 +46,18 @@ class _Likeness(NamedTuple):
     differences: tuple[tuple[str, str], ...] = ()
 
 
+class _Trigrams(dict[str, int]):
+    """Each label's character trigrams, hashed to the bits of one integer, which makes intersection cheap."""
+
+    def __missing__(self, words: str) -> int:
+        if " " in words:
+            parts = [self[word] for word in words.split()]
+        else:
+            parts = [1 << crc32(f" {words} "[at : at + 3].encode()) % 2048 for at in range(len(words))]
+        self[words] = bits = reduce(or_, parts)
+        return bits
+
+
 def built_in_predictors(
     correspondences: Sequence[Correspondence], source: ThesaurusIndex | None, target: ThesaurusIndex | None
 ) -> dict[str, Floats]:
@@ -60,7 +72,8 @@ def built_in_predictors(
     shared = _languages(sources.values()) & _languages(targets.values())
     left = {iri: _names(labels, shared) for iri, labels in sources.items()}
     right = {iri: _names(labels, shared) for iri, labels in targets.items()}
-    likeness = [_likeness(left[each.source], right[each.target]) for each in correspondences]
+    trigrams = _Trigrams()
+    likeness = [_likeness(left[each.source], right[each.target], trigrams) for each in correspondences]
     return {
         LABEL_EQUALITY: np.array([each.equality for each in likeness]),
         STRING_SIMILARITY: np.array([each.similarity for each in likeness]),
@@ -94,27 +107,18 @@ def _names(labels: Sequence[Label], shared: Counter[str]) -> _Names:
     )
 
 
-def _likeness(left: _Names, right: _Names) -> _Likeness:
+def _likeness(left: _Names, right: _Names, trigrams: _Trigrams) -> _Likeness:
     if not left.every or not right.every:
         return _Likeness(nan, nan)
     if not set(left.every).isdisjoint(right.every):
         return _Likeness(0.5 if set(left.preferred).isdisjoint(right.preferred) else 1.0, 1.0)
     similarity, ours, theirs = max(
-        (_dice(_trigrams(ours), _trigrams(theirs)), ours, theirs)
+        (_dice(trigrams[ours], trigrams[theirs]), ours, theirs)
         for ours in left.every[:COMPARED_LABELS]
         for theirs in right.every[:COMPARED_LABELS]
     )
     a, b = set(ours.split()), set(theirs.split())
     return _Likeness(0.0, similarity, (*(("source", w) for w in a - b), *(("target", w) for w in b - a)))
-
-
-@lru_cache(maxsize=1 << 16)
-def _trigrams(words: str) -> int:
-    """The set of character trigrams, hashed to the bits of one integer, which makes intersection cheap."""
-    if " " in words:
-        return reduce(or_, map(_trigrams, words.split()))
-    padded = f" {words} "
-    return reduce(or_, (1 << crc32(padded[at : at + 3].encode()) % 2048 for at in range(len(words))))
 
 
 def _dice(a: int, b: int) -> float:

@@ -81,7 +81,13 @@ class Domains:
         model = sums.model_variance + self._unsure_covariance.diagonal() * self.decided**2
         variance = np.maximum(self.residual_covariance.diagonal() * self.decided**2, model)
         predicted = sums.open_predicted * self._open / np.maximum(sums.open_decidable, _TINY)
-        low, high = unjudged_bounds(self._open, self._open_correct, predicted, variance)
+        low, high = unjudged_bounds(
+            self._open,
+            correct=self._open_correct,
+            predicted=predicted,
+            variance=variance,
+            weights=sums.open_weights * self._open / np.maximum(sums.open, 1),
+        )
         low = np.maximum(low - sums.skipped_predicted, 0)
         high = np.minimum(high + sums.skipped - sums.skipped_predicted, self._open)
         return Bounds(self.correct, sums.known_correct + low, sums.known_correct + high + sums.blind)

@@ -34,6 +34,8 @@ class Terms(NamedTuple):
     #: the predictions, plus Σ (N_h/n_h − 1)(verdict − prediction) over the judged.
     open_correct: Floats
     open_decided: Floats
+    #: Σ (N_h/n_h − 1) over the open.
+    open_weights: Floats
     #: Σ (N_h/n_h − 1) p (1 − p): the variance of `open_correct` if the model is right.
     model_variance: Floats
 
@@ -82,6 +84,7 @@ class Evidence:
             skipped_predicted=skipped * self.chance,
             open_correct=np.where(is_open, predicted, others * (correct - predicted)),
             open_decided=np.where(is_open, self.decidable, others * (decided - self.decidable)),
+            open_weights=is_open * others,
             model_variance=others * predicted * (1 - self.chance),
         )
         return np.array(terms)

@@ -9,6 +9,7 @@ from ontoeval_rdf.stats.arrays import Floats
 
 TAIL = 0.025
 Z = 1.959963984540054
+UNSEEN_VERDICTS = 2
 
 
 def beta_bounds(share: ArrayLike, size: ArrayLike) -> tuple[Floats, Floats]:
@@ -39,18 +40,23 @@ def korn_graubard(estimate: float, variance: float, sample_size: float) -> Inter
 
 
 def unjudged_bounds(
-    size: Floats, correct: Floats, predicted: Floats, variance: Floats
+    size: Floats, *, correct: Floats, predicted: Floats, variance: Floats, weights: Floats
 ) -> tuple[Floats, Floats]:
     """Korn and Graubard's bounds for the number `correct` among `size` unjudged, rounded outward.
 
     The effective sample size is p(1 − p) / variance, at the estimated share or at the model's `predicted`
-    one, whichever is nearer ½. The variance allows for the errors that the model expects, so dividing it
-    into the p(1 − p) of a sample that happened to hold none would count them twice.
+    one, whichever is nearer ½. The variance allows for the errors that the model expects, so dividing it into
+    the p(1 − p) of a sample that happened to hold none would count them twice.
+
+    However sure the model is, the bounds leave room for UNSEEN_VERDICTS more verdicts of the rarer kind. One
+    verdict stands for N_h/n_h − 1 unjudged; `weights` is the sum of that over them all.
     """
     spread = np.maximum(correct * (size - correct), predicted * (size - predicted))
     effective = np.maximum(spread, 1e-9) / np.maximum(variance, 1e-9)
     low, high = beta_bounds(correct / np.maximum(size, 1), effective)
-    return np.floor(low * size), np.minimum(np.ceil(high * size), size)
+    unseen = correct + np.sign(size - 2 * correct) * UNSEEN_VERDICTS * weights / np.maximum(size, 1)
+    low, high = np.minimum(low * size, unseen), np.maximum(high * size, unseen)
+    return np.maximum(np.floor(low), 0), np.minimum(np.ceil(high), size)
 
 
 def wilson_bounds(correct: ArrayLike, judged: ArrayLike) -> tuple[Floats, Floats]:

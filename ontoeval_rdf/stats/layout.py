@@ -19,7 +19,7 @@ from ontoeval_rdf.stats.pool import PoolArrays
 JUDGEMENTS_PER_CELL = 25
 #: No guess is trusted beyond this: it keeps the weights of the surest cells in bounds. Long shots come
 #: off more often than near-certainties fail.
-LEAST_CHANCE = 0.05
+LEAST_CHANCE = 0.1
 LEAST_DOUBT = 0.01
 
 

@@ -47,10 +47,16 @@ class Planner:
         """The margin to expect once a sample of this size is judged in full."""
         layout = lay_out(self._pool, self._features, self._kinds, max(budget, self._drawn), self._design)
         rate = np.where(layout.cell_drawable > 0, layout.cell_sampled / layout.cell_size, 1)[layout.cell]
-        chance, found = self._chance, self._found
-        variance = ((1 / np.maximum(rate, 1e-9) - 1) * chance * (1 - chance)) @ found * self._misfit
+        chance, found, others = self._chance, self._found, 1 / np.maximum(rate, 1e-9) - 1
+        variance = (others * chance * (1 - chance)) @ found * self._misfit
         correct = ((1 - rate) * chance) @ found
-        low, high = unjudged_bounds((1 - rate) @ found, correct, correct, variance)
+        low, high = unjudged_bounds(
+            (1 - rate) @ found,
+            correct=correct,
+            predicted=correct,
+            variance=variance,
+            weights=((1 - rate) * others) @ found,
+        )
         return float(((high - low) / 2 / np.maximum(found.sum(axis=0), 1)).max(initial=0))
 
     def budget_for(self, margin: float) -> int:
