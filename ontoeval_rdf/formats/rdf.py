@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import accumulate
 from pathlib import Path
+from typing import IO, cast
 
 from pyoxigraph import Literal, Quad, RdfFormat, Triple, parse, serialize
 
@@ -40,8 +41,11 @@ def quads_of(content: Content, *, strict: bool = False) -> Iterator[Quad]:
         chunks = _shallow_json(content)
     else:
         chunks = _few_triple_terms(content)
+    stream = cast(
+        "IO[bytes]", ChunkStream(chunks)
+    )  # Unbuffered, or the position would run ahead of the parser.
     try:
-        yield from parse(ChunkStream(chunks), syntax, lenient=not strict, rename_blank_nodes=True)
+        yield from parse(stream, syntax, lenient=not strict, rename_blank_nodes=True)
     except SyntaxError as error:
         place = f"line {error.lineno}" if error.lineno else position.place
         raise InputError(_syntax_problem(error, syntax), content.name, place) from error

@@ -1,4 +1,5 @@
 import random
+import re
 import zipfile
 
 import pyoxigraph as ox
@@ -153,3 +154,11 @@ def test_bad_iris_and_language_tags_are_repaired_or_counted(tmp_path, full):
 )
 def test_a_bad_file_is_refused_with_its_cause(tmp_path, name, content, message):
     assert message in refusal(lambda path: list(read_thesaurus(path)), saved(tmp_path, name, content))
+
+
+def test_a_fault_deep_in_rdf_xml_is_placed_within_a_few_lines(tmp_path):
+    lines = [RDF_ROOT, *[MAIZE_XML] * 2000, "</rdf:RDF>"]
+    lines[1233] += "stray text"
+    message = refusal(lambda path: list(read_thesaurus(path)), saved(tmp_path, "a.rdf", "\n".join(lines)))
+    first, last = map(int, re.search(r"lines (\d+) to (\d+)", message).groups())
+    assert first <= 1234 <= last < first + 30
