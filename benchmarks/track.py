@@ -45,6 +45,11 @@ class Track:
     systems: tuple[Path, ...]
     reference: Path
 
+    @classmethod
+    def at(cls, folder: Path) -> "Track":
+        systems = tuple(folder / f"{name}.rdf" for name in SYSTEMS)
+        return cls(folder / "agrovoc.ttl", folder / "nalt.ttl", systems, folder / "reference.rdf")
+
 
 def generate(folder: Path, scale: float = 1, seed: int = 0) -> Track:
     """Write two SKOS thesauri, five alignments and a complete reference."""
@@ -63,12 +68,13 @@ def generate(folder: Path, scale: float = 1, seed: int = 0) -> Track:
     folder.mkdir(parents=True, exist_ok=True)
     found = _proposals(chance, pool, {name: round(size * scale) for name, size in SYSTEMS.items()})
     reference = {pair: 1.0 for pair, correct in pool.items() if correct}
-    return Track(
-        source=_write(folder / "agrovoc.ttl", skos(sources)),
-        target=_write(folder / "nalt.ttl", skos(targets)),
-        systems=tuple(_write(folder / f"{name}.rdf", alignment_xml(links)) for name, links in found.items()),
-        reference=_write(folder / "reference.rdf", alignment_xml(reference)),
-    )
+    track = Track.at(folder)
+    _write(track.source, skos(sources))
+    _write(track.target, skos(targets))
+    _write(track.reference, alignment_xml(reference))
+    for path, links in zip(track.systems, found.values(), strict=True):
+        _write(path, alignment_xml(links))
+    return track
 
 
 def _label(chance: random.Random) -> str:
@@ -177,10 +183,9 @@ def alignment_xml(links: dict[tuple[str, str], float]) -> Iterator[str]:
     yield "</Alignment>\n</rdf:RDF>\n"
 
 
-def _write(path: Path, lines: Iterator[str]) -> Path:
+def _write(path: Path, lines: Iterator[str]) -> None:
     with path.open("w", encoding="utf-8") as file:
         file.writelines(lines)
-    return path
 
 
 if __name__ == "__main__":
