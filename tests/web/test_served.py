@@ -27,7 +27,7 @@ def announcement(folder):
 
 def test_the_announcement_is_private(small_service, small):
     assert (small.folder / "access" / "serve.json").stat().st_mode & 0o777 == 0o600
-    assert (small.folder / "access").stat().st_mode & 0o777 == 0o700
+    assert (small.folder / "access" / "tokens").stat().st_mode & 0o777 == 0o700
 
 
 @pytest.mark.parametrize("path", ["/query", "/update", "/store?graph=urn:ontoeval-rdf:x", "/guarded"])

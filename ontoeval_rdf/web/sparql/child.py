@@ -53,9 +53,8 @@ class CappedOutput:
 def main() -> None:
     order = json.load(sys.stdin)
     job, limits = Job(**order["job"]), Limits(**order["limits"])
-    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
     database = ox.Store.read_only(order["snapshot"])
-    _restrain(limits)
+    _restrain(limits, order["parent"])
     try:
         result = _confined(database, job) if job.confined else _unconfined(database, job)
         report = {"media_type": _write(result, job, CappedOutput(limits.answer_mb))}
@@ -74,13 +73,14 @@ def main() -> None:
     print(f"\n{json.dumps(report)}", file=sys.stderr)
 
 
-def _restrain(limits: Limits) -> None:
+def _restrain(limits: Limits, parent: int) -> None:
     # Ctrl-C reaches the whole process group, and it is for the parent to act on.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if sys.platform == "win32":
         return
     import resource
 
+    threading.Thread(target=_end_with_parent, args=(parent,), daemon=True).start()
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     if sys.platform == "linux":
         resource.setrlimit(resource.RLIMIT_DATA, (limits.memory_mb * MEGABYTE,) * 2)

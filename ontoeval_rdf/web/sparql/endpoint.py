@@ -86,8 +86,8 @@ class Endpoint:
                 graphs,
                 results_type=negotiate(accept, RESULTS),
                 graph_type=negotiate(accept, GRAPHS),
-                default=[*filter(None, fields.getlist("default-graph-uri"))],
-                named=[*filter(None, fields.getlist("named-graph-uri"))],
+                default=_graphs(fields, "default-graph-uri"),
+                named=_graphs(fields, "named-graph-uri"),
             )
             return self._sandbox.run(job, snapshot, abandonment(request))
 
@@ -101,6 +101,11 @@ class Endpoint:
         return Response(
             service_description(f"{site_of(request).url}/sparql", graphs, chosen), media_type=chosen
         )
+
+
+def _graphs(fields: Fields, name: str) -> list[str]:
+    """Some clients send an empty value, and rdflib a name of its own, where they mean the default graph."""
+    return [graph for graph in fields.getlist(name) if graph not in ("", "urn:x-rdflib:default")]
 
 
 async def _fields(request: Request) -> Fields:

@@ -5,6 +5,7 @@ snapshot, in a child that can be killed. The answer goes to a file, and is passe
 """
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -102,7 +103,8 @@ def _started(
     # -P keeps the working folder off the child's import path.
     command = [sys.executable, "-P", "-m", "ontoeval_rdf.web.sparql.child"]
     with TemporaryFile("w+", dir=snapshot.parent) as order:
-        json.dump({"job": asdict(job), "limits": asdict(limits), "snapshot": str(snapshot)}, order)
+        where = {"snapshot": str(snapshot), "parent": os.getpid()}
+        json.dump({"job": asdict(job), "limits": asdict(limits), **where}, order)
         order.seek(0)
         with subprocess.Popen(command, stdin=order, stdout=answer, stderr=subprocess.PIPE) as child:
             try:
