@@ -1,0 +1,121 @@
+"""A store in mid-evaluation, every command that can write to it, and what a user can observe of it."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+from collections import Counter
+from dataclasses import asdict
+
+import ontoeval_rdf as oe
+from benchmarks.track import generate
+from ontoeval_rdf.cli.main import main
+from ontoeval_rdf.evaluation.journal import read_journal
+from ontoeval_rdf.evaluation.recall.progress import recall_progress
+from ontoeval_rdf.evaluation.team.roster import read_team
+from ontoeval_rdf.store.embedded import EmbeddedStore
+
+#: Run in the folder that `prepare` fills. {batch} is that of the judgements in the store.
+COMMANDS = [
+    "load thesaurus nalt.ttl --name third",
+    "load thesaurus agrovoc.ttl --name nalt --replace",
+    "load alignment HMatch.rdf COMA++.rdf",
+    "load alignment HMatch.rdf --name Prior --replace",
+    "load judgements sheet.csv --judge judge-b",
+    "load scores HMatch.rdf --name opinion",
+    "use nalt agrovoc",
+    "remove alignment RiMOM",
+    "remove thesaurus nalt",
+    "retract {batch}",
+    "baseline agrovoc nalt --name lexical",
+    "stratify relation",
+    "sample --budget 200",
+    "judge rule taxonomical",
+    "judge reference reference.rdf --all",
+    "judges add judge-c",
+    "recall sample --budget 80",
+    "recall reference reference.rdf",
+    "trials load trials.csv",
+    "restore backup.nq",
+]
+
+# Forked from a process that has imported everything, so that a random moment falls in the work and not in start-up.
+_PROCESSES = multiprocessing.get_context("forkserver")
+_PROCESSES.set_forkserver_preload(
+    [__name__, "ontoeval_rdf.evaluation.estimates", "ontoeval_rdf.formats.judgements"]
+)
+
+
+def prepare(folder):
+    """Fill the folder with input files and `store`, and give the id of the batch of judgements."""
+    track = generate(folder, scale=0.03)
+    (folder / "trials.csv").write_text("trial,a,b\n" + "".join(f"{n},{n % 3},{n % 5}\n" for n in range(40)))
+    with oe.open_evaluation(folder / "store") as evaluation:
+        oe.load_thesaurus(evaluation, track.source, "agrovoc")
+        oe.load_thesaurus(evaluation, track.target, "nalt")
+        oe.load_alignments(evaluation, track.systems[:3])
+        oe.stratify(evaluation, "food")
+        oe.draw_sample(evaluation, budget=100)
+        oe.draw_recall_sample(evaluation, 40)
+        members = oe.open_correspondences(evaluation)
+        given = [oe.Judgement(each, oe.Verdict.CORRECT, "judge-a") for each in members[:60]]
+        batch = oe.add_judgements(evaluation, given, description="first sheet").batch
+        oe.export_store(evaluation, folder / "backup.nq")
+    rows = (f"{source},exactMatch,{target},incorrect\n" for source, _, target in members[40:])
+    (folder / "sheet.csv").write_text("source,relation,target,verdict\n" + "".join(rows))
+    return batch
+
+
+def observed(store):
+    """All that a user can see, less the times and the random ids."""
+    logging.disable(logging.WARNING)
+    try:
+        with oe.open_evaluation(store) as evaluation:
+            status = oe.status_of(evaluation)
+            judgements = read_journal(evaluation.store, with_withdrawn=True)
+            return {
+                **asdict(status),
+                "batches": sorted((each.description, each.withdrawn) for each in status.batches),
+                "judgements": Counter((each.correspondence, each.judge, each.verdict) for each in judgements),
+                "queried": Counter(
+                    oe.query(evaluation, "SELECT ?p (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?p")
+                ),
+                "team": read_team(evaluation),
+                "recall": recall_progress(evaluation),
+            }
+    finally:
+        logging.disable(logging.NOTSET)
+
+
+def start(folder, store, command, *, die_at_write=None):
+    """The command in a new process, once it has begun. Its standard error goes to `stderr.txt` in the folder."""
+    begun = _PROCESSES.Event()
+    process = _PROCESSES.Process(target=_run, args=(folder, store, command, die_at_write, begun))
+    process.start()
+    assert begun.wait(120)
+    return process
+
+
+def _run(folder, store, command, die_at_write, begun):
+    os.chdir(folder)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    os.dup2(os.open("stderr.txt", os.O_WRONLY | os.O_CREAT | os.O_TRUNC), 2)
+    if die_at_write is not None:
+        _die_after(die_at_write)
+    sys.argv = ["ontoeval-rdf", "--store", str(store), *command.split()]
+    begun.set()
+    main()
+
+
+def _die_after(transactions):
+    """SIGKILL between two transactions: the moments that matter most, and that chance seldom hits."""
+    change, left = EmbeddedStore.change, [transactions]
+
+    def counted(*arguments, **options):
+        if not left[0]:
+            os.kill(os.getpid(), signal.SIGKILL)
+        left[0] -= 1
+        change(*arguments, **options)
+
+    EmbeddedStore.change = counted
