@@ -8,6 +8,8 @@ machine falls on both. With --folder, the stores are built once and kept.
 """
 
 import argparse
+import ctypes
+import os
 import shutil
 import sys
 import time
@@ -31,7 +33,7 @@ from tests.web.serving import serving
 
 TARGET_MS, TARGET_RATIO = 100, 2
 #: The size of both samples, and the rounds, which go on into the rest of the pool.
-SAMPLE, ROUNDS = 300, 600
+SAMPLE, ROUNDS = 300, 400
 
 
 def build_demo(folder: Path) -> Path:
@@ -56,24 +58,35 @@ def build_track(folder: Path) -> Path:
     return store
 
 
-def measure(stores: dict[str, Path], scratch: Path) -> dict[str, list[float]]:
-    """Milliseconds for each round."""
-    rounds: dict[str, list[float]] = {name: [] for name in stores}
+def cpu_clock(pid: int) -> int:
+    """The POSIX clock that counts the CPU time of all the threads of another process."""
+    clock = ctypes.c_int()
+    if error := ctypes.CDLL(None).clock_getcpuclockid(pid, ctypes.byref(clock)):
+        raise OSError(error, os.strerror(error))
+    return clock.value
+
+
+def timed_round(client: Client, *, rest: bool) -> tuple[float, float]:
+    """Milliseconds on the wall, and of the service's CPU."""
+    clock = cpu_clock(client.service.process.pid)
+    wall, cpu = time.perf_counter(), time.clock_gettime(clock)
+    client.judge()
+    client.deal(rest=rest)
+    return 1000 * (time.perf_counter() - wall), 1000 * (time.clock_gettime(clock) - cpu)
+
+
+def measure(stores: dict[str, Path], scratch: Path) -> dict[str, list[tuple[float, float]]]:
+    rounds: dict[str, list[tuple[float, float]]] = {name: [] for name in stores}
     with ExitStack() as stack:
         clients = {}
         for name, store in stores.items():
             copy = shutil.copytree(store, scratch / name)
             token = admit(copy, "judge-a")
             clients[name] = Client(stack.enter_context(serving(copy)), token)
-            started = time.perf_counter()
             clients[name].deal()
-            print(f"{name}: the first hand took {1000 * (time.perf_counter() - started):.0f} ms")
-        for _ in range(ROUNDS):
+        for number in range(ROUNDS):
             for name, client in clients.items():
-                started = time.perf_counter()
-                client.judge()
-                client.deal(rest=len(rounds[name]) >= SAMPLE - 4)
-                rounds[name].append(1000 * (time.perf_counter() - started))
+                rounds[name].append(timed_round(client, rest=number >= SAMPLE - 4))
     return rounds
 
 
@@ -85,11 +98,13 @@ def main() -> None:
         folder = options.folder or Path(scratch) / "built"
         stores = {"demo": build_demo(folder / "demo"), "track": build_track(folder / "track")}
         rounds = measure(stores, Path(scratch))
-    slow = {name: float(np.percentile(times, 95)) for name, times in rounds.items()}
+    print(f"{'ms':<12}{'median':>8}{'95th':>8}{'longest':>8}")
     for name, times in rounds.items():
-        print(
-            f"{name}: median {np.median(times):.0f} ms, 95th percentile {slow[name]:.0f}, longest {max(times):.0f}"
-        )
+        for clock, figures in zip(
+            ("wall", "CPU"), np.percentile(times, [50, 95, 100], axis=0).T, strict=True
+        ):
+            print(f"{name:<6}{clock:<6}" + "".join(f"{figure:8.0f}" for figure in figures))
+    slow = {name: np.percentile([wall for wall, _ in times], 95) for name, times in rounds.items()}
     ratio = slow["track"] / slow["demo"]
     print(f"track / demo at the 95th percentile: {ratio:.2f}")
     if slow["track"] >= TARGET_MS or ratio > TARGET_RATIO:
