@@ -15,7 +15,7 @@ from ontoeval_rdf.stats.domains import Domains
 from ontoeval_rdf.stats.estimator import fit
 from ontoeval_rdf.stats.evidence import evidence_of
 from ontoeval_rdf.stats.holm import holm
-from ontoeval_rdf.stats.intervals import korn_graubard, wilson_bounds
+from ontoeval_rdf.stats.intervals import korn_graubard, unjudged_bounds, wilson_bounds
 from ontoeval_rdf.stats.replay import Replay, judged
 from tests.stats.draws import as_if_drawn, coverage, designs, fitter, planned
 from tests.stats.pools import TRUTHS, changed, generated, in_three_strata
@@ -104,6 +104,16 @@ def test_intervals_for_a_simple_sample_agree_with_scipy(correct, size):
     assert tuple(map(float, wilson_bounds(correct, size))) == pytest.approx(
         tuple(peer.proportion_ci(method="wilson"))
     )
+
+
+@pytest.mark.parametrize(("correct", "expected"), [(993, (953, 998)), (7, (2, 47))])
+def test_a_sure_model_still_leaves_room_for_two_undrawn_surprises(correct, expected):
+    # Of 1,000 unjudged, 7 are predicted with near certainty, and each verdict stands for 20.
+    size, correct = np.array([1000.0]), np.array([float(correct)])
+    low, high = unjudged_bounds(
+        size, correct=correct, predicted=correct, variance=np.array([5.0]), weights=20 * size
+    )
+    assert (low[0], high[0]) == pytest.approx(expected, abs=1)
 
 
 def test_holm_steps_down_and_never_lets_a_larger_p_value_overtake():
