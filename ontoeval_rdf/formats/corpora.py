@@ -18,6 +18,7 @@ from ontoeval_rdf.formats.tables import Row, find_table, missing_columns, quoted
 _ALIASES = {"document_id": ["id", "document"], "subject_uris": ["subject_uri", "subjects", "uris"]}
 _TAB_THEN_URI = re.compile(r'\t *"?<?(https?|urn):')
 _URI = re.compile(r"<[^<>]*>|[^\s<>;|]+")
+_URI_AT_END = re.compile(r'<(https?|urn):[^<>]*>"?\s*$')
 _BARE_URI = re.compile(r"(https?://|urn:)\S+")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -192,8 +193,13 @@ def _from_json(record: JsonObject) -> Document:
 
 
 def _two_columns(text: str, file: str) -> Iterator[Document]:
+    """Annif's TSV, which knows no header and no quoting. Texts to be indexed may come without any subjects."""
+    indexed = "\t" in text.strip()
     for place, line in numbered_lines(text):
-        words, _, uris = line.partition("\t")
+        words, tab, uris = line.partition("\t")
+        if not tab and (indexed or _URI_AT_END.search(line)):
+            problem = "there is no tab. Each line must hold one whole text, a tab and its subjects' URIs."
+            raise InputError(f"{problem} For other layouts, add the header: text, subject_uris.", file, place)
         yield Document("", words.strip(), _listed_uris(uris.strip().strip('"'), file, place))
 
 

@@ -79,10 +79,12 @@ def test_a_text_file_is_one_document_even_if_it_opens_like_a_table(tmp_path):
         ("c.jsonl", '{"text": "a", "subjects": [{}]}', 'neither "uri" nor "label"'),
         ("c.jsonl", '{"text": "a", "document_id": "x"}' * 2, 'document 2: "x" is also the id of document 1'),
         ("c.tsv", f"a\t<{A}>\nb\tmaize\n", 'line 2: "maize" is not a subject\'s URI'),
+        ("c.tsv", f"A title\na\t<{A}>\n", "line 1: there is no tab"),
+        ("c.tsv", f"a;<{A}>\n", "line 1: there is no tab"),
         ("c.csv", "title,subject_uris\na,b\n", "there is no column text"),
         ("c.jsonl", "\n", "holds no documents"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_bad_corpus_is_refused_with_its_place(tmp_path, name, text, message):
     (tmp_path / name).write_text(text)
