@@ -48,7 +48,8 @@ def read_scores(path: str | Path, *, measure: str | None = None, repeats: Repeat
         grids = grids_of(content)
     table = find_table(grids, ["trial"], ["system", "measure"], aliases=_ALIASES)
     if table is None:
-        raise missing_columns(grids, ["trial"], aliases=_ALIASES)
+        error = missing_columns(grids, ["trial"], aliases=_ALIASES)
+        raise InputError(f"{error.problem} TREC runs need --qrels FILE.", error.file, error.place)
     notes: list[str] = []
     rows = _trial_rows(table, notes)
     if not rows:
