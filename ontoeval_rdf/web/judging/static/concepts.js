@@ -11,7 +11,12 @@ export const RELATIONS = {
 };
 
 const folded = (text) => text.normalize("NFC").toLowerCase();
-export const isolated = (text) => element("bdi", {}, text);
+
+/** A label that keeps its own writing direction, and may wrap after an underscore as after a space. */
+export function isolated(text) {
+  const parts = text.split(/(?<=_)/).map((part, place) => [place > 0 && element("wbr"), part]);
+  return element("bdi", {}, parts);
+}
 
 function listed(texts, kind, marked = new Set()) {
   const entry = (text) =>
@@ -34,10 +39,10 @@ export function fieldsOf(concept, other) {
     : !concept.described && "No loaded thesaurus describes it.";
   return [
     ["Note", warning ? element("p", { class: "warning" }, warning) : null],
-    ["Under", listed(concept.path, "path")],
     ["Synonyms", listed(concept.synonyms, "terms", shared)],
     ["Definition", prose(concept.definition)],
     ["Scope note", prose(concept.scope_note)],
+    ["Under", listed(concept.path, "path")],
     ["Part of", listed(concept.part_of, "terms")],
     ["Narrower", listed(concept.narrower, "terms")],
     ["IRI", sourceOf(concept)],

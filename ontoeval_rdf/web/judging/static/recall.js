@@ -41,7 +41,7 @@ function candidate(concept, place) {
     element("strong", {}, isolated(concept.label)),
     key && element("kbd", {}, key),
   );
-  const choice = element("div", { class: "choice" }, label, relation, concept.link && sourceOf(concept, "source"));
+  const choice = element("div", { class: "choice" }, label, relation, concept.link && sourceOf(concept, "open"));
   const details = element("dl", { class: "concept" }, described(fieldsOf(concept, work.item.concept).slice(0, -1)));
   return element("li", { "data-iri": concept.iri }, choice, details);
 }
