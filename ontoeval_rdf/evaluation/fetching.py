@@ -165,14 +165,15 @@ class _Fetch:
             raise UsageError(
                 f"{source.url} says nothing of {missing[0]}. Check the IRI, the address and --graph."
             )
-        if missing:
-            log.warning(
-                f"warning: {source.url} says nothing of {len(missing):,} of {len(start):,} concepts, such as {missing[0]}."
-            )
-        if linked := sorted(walk.asked - walk.found - set(start)):
-            log.warning(
-                f"warning: {source.url} says nothing of {len(linked):,} concepts that others link to, such as {linked[0]}."
-            )
+        linked = sorted(walk.asked - walk.found - set(start))
+        for iris, which in (
+            (missing, f"of {len(start):,} concepts"),
+            (linked, "concepts that others link to"),
+        ):
+            if iris:
+                log.warning(
+                    f"warning: {source.url} says nothing of {len(iris):,} {which}, such as {iris[0]}."
+                )
 
     def mappings(self, beginnings: Sequence[str]) -> Iterable[tuple[str, str, str]]:
         if self.via != Via.SPARQL or self.part.under or self.part.pool:

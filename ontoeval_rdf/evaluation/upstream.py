@@ -41,7 +41,7 @@ class Change(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """`was` is from the local copy and `now` from the publisher: labels, parents, or a deprecated concept's successors."""
+    """`was` is from the local copy and `now` from the publisher: labels, parents or successors."""
 
     change: Change
     concept: str

@@ -2,12 +2,13 @@
 
 import json
 
+import pyoxigraph as ox
 import pytest
 
 from ontoeval_rdf.errors import UsageError
 from ontoeval_rdf.evaluation.fetching import fetch_thesaurus
 from ontoeval_rdf.evaluation.upstream import check_upstream
-from tests.federation.publishers import CROPS, A, B, align, endpoint
+from tests.federation.publishers import CROPS, A, B, align, endpoint, publish
 from tests.servers import scripted_server
 
 LATER = (
@@ -49,3 +50,19 @@ def test_the_command_checks_only_what_was_judged(cli, tmp_path):
         assert "maize@en" in cli("check-upstream", after).stdout
     (finding,) = json.loads(done.stdout)["findings"]
     assert (finding["change"], finding["target"], finding["verdict"]) == ("relabelled", B + "corn", "correct")
+
+
+def test_a_query_joins_the_pool_with_an_endpoint_that_is_allowed(cli, tmp_path, oxigraph):
+    publish(oxigraph, "urn:example:crops", ox.parse(CROPS, ox.RdfFormat.TURTLE))
+    (tmp_path / "links.tsv").write_text(f"{A}maize\t{B}corn\n")
+    cli("load", "alignment", "links.tsv")
+    query = f"""SELECT ?label ?target {{
+      SERVICE <{oxigraph.endpoint}> {{
+        GRAPH <urn:example:crops> {{ ?concept skos:prefLabel ?label FILTER(LANG(?label) = "zh") }}
+      }}
+      ?correspondence oe:source ?concept ; oe:target ?target
+    }}"""
+    assert "is not allowed" in cli("query", query, exits=1).stderr
+    done = cli("query", query, "--allow-service", oxigraph.endpoint, "--format", "csv")
+    assert done.stdout.splitlines()[1:] == [f"玉米,{B}corn"]
+    assert "warning" in done.stderr
