@@ -46,7 +46,7 @@ def test_a_page_is_self_contained_fits_a_phone_and_keeps_names_as_text(tab, smal
 
 def test_a_stock_query_runs_with_a_parameter_and_is_saved_as_text(tab, small_service):
     tab.goto(f"{small_service.url}/query")
-    tab.select_option("#stock", "by-judge")
+    tab.select_option("#stock", "judgements")
     tab.get_by_label("judge", exact=True).fill('nobody" } #\\')
     tab.keyboard.press("Enter")
     expect(tab.get_by_role("status")).to_have_text("0 rows.", **PATIENT)

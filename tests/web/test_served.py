@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
+from pyoxigraph import Literal, NamedNode, Quad, Store
 
 from ontoeval_rdf.errors import InputError, StoreError
 from ontoeval_rdf.evaluation.direction import use_thesauri
@@ -15,6 +16,7 @@ from ontoeval_rdf.evaluation.querying import run_query
 from ontoeval_rdf.evaluation.strata import stratify
 from ontoeval_rdf.store.embedded import EmbeddedStore
 from ontoeval_rdf.store.served import ServedStore
+from ontoeval_rdf.web.sparql.snapshots import HeldStore
 from tests.evaluation import tiny
 from tests.servers import scripted_server
 from tests.web.serving import serving
@@ -79,6 +81,22 @@ def test_agrovoc_loads_while_judges_and_queries_go_on(small_original, tmp_path, 
         use_thesauri(evaluation, "agrovoc", "food")
         concepts = "SELECT (COUNT(*) AS ?n) { ?c a skos:Concept FILTER STRSTARTS(STR(?c), STR(agrovoc:)) }"
         assert service.select(concepts) == [{"n": "32035"}]
+
+
+def test_a_snapshot_taken_amid_writes_holds_all_that_were_acknowledged(tmp_path):
+    store, done, graph = HeldStore(tmp_path / "database", None), [], NamedNode("urn:example:graph")
+
+    def write(number):
+        store.change([Quad(graph, graph, Literal(number), graph)])
+        done.append(number)
+
+    with ThreadPoolExecutor(4) as threads:
+        writes = [threads.submit(write, number) for number in range(300)]
+        while not writes[-1].done():
+            acknowledged = set(done)
+            with store.snapshot() as folder:
+                assert {int(quad.object.value) for quad in Store.read_only(str(folder))} >= acknowledged
+    assert len(done) == 300
 
 
 def test_a_second_serve_and_a_taken_port_are_explained(small_service, small, cli):
