@@ -16,7 +16,7 @@ from ontoeval_rdf.stats.features import Features
 from ontoeval_rdf.stats.pool import PoolArrays
 
 #: A budget serves one cell for each so many judgements.
-JUDGEMENTS_PER_CELL = 25
+JUDGEMENTS_PER_CELL = 12
 #: No guess is trusted beyond this: it keeps the weights of the surest cells in bounds. Long shots come
 #: off more often than near-certainties fail.
 LEAST_CHANCE = 0.1

@@ -133,3 +133,12 @@ def test_on_anatomy_2022_the_bars_hold_at_half_the_width_of_a_simple_samples(dat
     assert sum(each.half_width for each in result.systems) < 0.52 * sum(
         each.simple.half_width for each in result.systems
     )
+
+
+def test_the_order_of_the_files_and_their_names_change_nothing(files, tmp_path):
+    (first, second), reference = files
+    before = simulate([first, second], reference, budget=60, runs=10).systems
+    renamed = [second.rename(tmp_path / "a.rdf"), first.rename(tmp_path / "z.rdf")]
+    after = simulate(renamed, reference, budget=60, runs=10).systems
+    for old, new in zip(before, reversed(after), strict=True):
+        assert (new.truth, new.bias, new.half_width) == pytest.approx((old.truth, old.bias, old.half_width))
