@@ -109,7 +109,7 @@ def fetch(
             loaded = fetch_thesaurus(
                 evaluation, publisher, name, part=part, full=full, replace=replace, restart=restart
             )
-    print_loaded(loaded, "correspondences" if mappings else "concepts")
+    print_loaded(loaded, "correspondence" if mappings else "concept")
 
 
 @app.command("check-upstream")

@@ -23,12 +23,17 @@ class Rule(StrEnum):
 
 def print_judged(judged: Judged) -> None:
     from ontoeval_rdf.cli.output import print_notes
+    from ontoeval_rdf.report.numbers import counted
 
     print(
-        f"{judged.added:,} judgements added" + (f", as batch {judged.batch}" if judged.batch else ""),
+        f"{counted(judged.added, 'judgement')} added"
+        + (f", as batch {judged.batch}" if judged.batch else ""),
         flush=True,
     )
-    counts = {"change a judge's earlier verdict": judged.changed, "were in the store already": judged.known}
+    counts = {
+        "in place of another verdict by the same judge": judged.changed,
+        "in the store already": judged.known,
+    }
     print_notes([*(f"{count:,} {what}" for what, count in counts.items() if count), *judged.notes])
 
 

@@ -20,10 +20,11 @@ File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
 Name = Annotated[str, typer.Argument(metavar="NAME", show_default=False)]
 
 
-def print_loaded(loaded: Loaded, things: str) -> None:
+def print_loaded(loaded: Loaded, thing: str) -> None:
     from ontoeval_rdf.cli.output import print_notes
+    from ontoeval_rdf.report.numbers import counted
 
-    print(f"{loaded.name}: {loaded.size:,} {things}", flush=True)
+    print(f"{loaded.name}: {counted(loaded.size, thing)}", flush=True)
     print_notes(loaded.notes)
 
 
@@ -41,7 +42,7 @@ def thesaurus(
     from ontoeval_rdf.evaluation.loading import load_thesaurus
 
     with opened(context, create=True) as evaluation:
-        print_loaded(load_thesaurus(evaluation, files, name, full=full, replace=replace), "concepts")
+        print_loaded(load_thesaurus(evaluation, files, name, full=full, replace=replace), "concept")
 
 
 @app.command()
@@ -60,7 +61,7 @@ def alignment(
 
     with opened(context, create=True) as evaluation:
         for loaded in load_alignments(evaluation, files, name=name, replace=replace, rewrites=rewrite or ()):
-            print_loaded(loaded, "correspondences")
+            print_loaded(loaded, "correspondence")
 
 
 @app.command()
@@ -97,7 +98,7 @@ def scores(
     from ontoeval_rdf.evaluation.scores import load_scores
 
     with opened(context) as evaluation:
-        print_loaded(load_scores(evaluation, file, name=name, replace=replace), "scores")
+        print_loaded(load_scores(evaluation, file, name=name, replace=replace), "score")
 
 
 @remove.command("alignment")

@@ -49,7 +49,7 @@ def baseline(
         loaded = add_baseline(
             evaluation, source, target, name, labels=labels.value, any_language=any_language, replace=replace
         )
-    print_loaded(loaded, "correspondences")
+    print_loaded(loaded, "correspondence")
 
 
 @app.command()

@@ -56,6 +56,10 @@ def _lines(found: Status) -> Iterator[tuple[str, str]]:
         yield "Rule", f"accepts {found.accepted_by_rule:,}"
     if found.sample:
         yield from _sample_lines(found.sample)
+    for plan in found.recall:
+        yield "Recall", f"{plan.name}: {plan.concepts - plan.open:,} of {plan.concepts:,} concepts answered"
+    if found.experiments:
+        yield "Trials", ", ".join(found.experiments)
     for batch in found.batches[-LATEST_BATCHES:]:
         yield (
             "Batch",

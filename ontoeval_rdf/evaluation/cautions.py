@@ -48,8 +48,8 @@ def _about_the_verdicts(assessment: Assessment) -> Iterator[str]:
         )
     if skipped := int(usage.skipped.sum()):
         yield (
-            f"{skipped:,} sampled rows were passed over. "
-            "They are left out, which assumes that they resemble the rest."
+            f"{skipped:,} sampled rows were passed over, and the intervals allow each to be right or wrong. "
+            "Judge them, or mark them unsure."
         )
     counted = assessment.codes[usage.used & (assessment.codes != UNJUDGED)]
     if (unsure := int((counted == UNSURE).sum())) and unsure >= MANY_UNSURE * len(counted):

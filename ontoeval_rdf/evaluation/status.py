@@ -9,9 +9,11 @@ from ontoeval_rdf.evaluation.dataset import current_state
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.journal import read_verdicts
 from ontoeval_rdf.evaluation.pool import in_pool, pool_size
+from ontoeval_rdf.evaluation.recall.progress import PlanProgress, recall_progress
 from ontoeval_rdf.evaluation.rules import read_acceptances
 from ontoeval_rdf.evaluation.state import State
 from ontoeval_rdf.evaluation.strata import stratum_sizes
+from ontoeval_rdf.evaluation.trials.experiments import experiment_names
 from ontoeval_rdf.stats.arrays import UNJUDGED
 from ontoeval_rdf.stats.planning import margin_of, more_needed
 from ontoeval_rdf.store.catalogue import thesauri
@@ -50,6 +52,8 @@ class Status:
     judged: int
     batches: tuple[Batch, ...]
     sample: Progress | None
+    recall: tuple[PlanProgress, ...]
+    experiments: tuple[str, ...]
     warnings: tuple[str, ...]
     #: The command to run next, without the program's name.
     next: str
@@ -64,6 +68,10 @@ def status_of(evaluation: Evaluation) -> Status:
     verdicts = assessment.verdicts if assessment else read_verdicts(evaluation, state)
     forms = [form for each in verdicts for form in (each, each.reversed()) if form]
     pool, judged = pool_size(evaluation, state), len(in_pool(evaluation, state, forms))
+    recall = tuple(recall_progress(evaluation))
+    command = _next_command(state, progress, pool - judged, len(stored))
+    if command == "report" and any(each.open for each in recall):
+        command = "recall worksheet recall.xlsx"
     return Status(
         evaluation=evaluation.name,
         other_evaluations=tuple(
@@ -81,8 +89,10 @@ def status_of(evaluation: Evaluation) -> Status:
         judged=judged,
         batches=tuple(batches(evaluation)),
         sample=progress,
+        recall=recall,
+        experiments=tuple(experiment_names(evaluation)),
         warnings=cautions(assessment) if assessment else (),
-        next=_next_command(state, progress, pool - judged, len(stored)),
+        next=command,
     )
 
 

@@ -12,7 +12,6 @@ import ontoeval_rdf as oe
 from benchmarks.track import generate
 from ontoeval_rdf.cli.main import main
 from ontoeval_rdf.evaluation.journal import read_journal
-from ontoeval_rdf.evaluation.recall.progress import recall_progress
 from ontoeval_rdf.evaluation.team.roster import read_team
 from ontoeval_rdf.store.embedded import EmbeddedStore
 
@@ -82,7 +81,6 @@ def observed(store):
                     oe.query(evaluation, "SELECT ?p (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?p")
                 ),
                 "team": read_team(evaluation),
-                "recall": recall_progress(evaluation),
             }
     finally:
         logging.disable(logging.NOTSET)
