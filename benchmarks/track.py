@@ -58,11 +58,11 @@ def generate(folder: Path, scale: float = 1, seed: int = 0) -> Track:
     targets: list[Concept] = []
     pool: dict[tuple[str, str], bool] = {}
     whole = sum(size for size, *_ in STRATA.values())
-    for size, share, source_top, target_top in STRATA.values():
+    for name, (size, share, source_top, target_top) in STRATA.items():
         counts = [round(count * scale * size / whole) for count in CONCEPTS]
         ours = _tree(chance, AGROVOC, source_top, counts[0], len(sources))
         theirs = _tree(chance, NALT, target_top, counts[1], len(targets))
-        pool |= _links(chance, ours, theirs, round(size * scale), share)
+        pool |= _links(chance, ours, theirs, round(size * scale), share, taxa=name == "taxonomical")
         sources += ours
         targets += theirs
     folder.mkdir(parents=True, exist_ok=True)
@@ -96,13 +96,16 @@ def _tree(chance: random.Random, base: str, top: str, size: int, offset: int) ->
 
 
 def _links(
-    chance: random.Random, ours: list[Concept], theirs: list[Concept], size: int, share: float
+    chance: random.Random, ours: list[Concept], theirs: list[Concept], size: int, share: float, *, taxa: bool
 ) -> dict[tuple[str, str], bool]:
-    """Concepts at the same place in both trees are equivalent, and mostly share a label. Errors join others."""
+    """Concepts at the same place in both trees are equivalent, and share a label: taxa always, others mostly.
+
+    Errors join other concepts, a few of which share a label too.
+    """
     links = {}
     for source, target in zip(ours[: round(size * share)], theirs, strict=False):
         links[source.iri, target.iri] = True
-        kind = chance.random()
+        kind = chance.uniform(0, 0.85 if taxa else 1)
         if kind < 0.7 or source.parent is None:
             target.label = source.label
         elif kind < 0.85:

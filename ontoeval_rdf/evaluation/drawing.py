@@ -37,7 +37,7 @@ class Drawing:
     standing: Design | None
 
     def planner(self) -> Planner:
-        fitted = self.standing and fit(self.frame.pool, self.standing, self.verdicts)
+        fitted = fit(self.frame.pool, self.standing, self.verdicts) if self.standing else None
         return Planner(self.frame.pool, prior=self.prior, trust_rule=self.trust_rule, fitted=fitted)
 
     def drawable(self) -> list[int]:
@@ -90,7 +90,7 @@ def prepare_drawing(
     """
     verdicts = read_verdicts(evaluation, state)
     related = next((each for each in reversed(state.samples) if each.seed == seed), None)
-    earlier = related and read_snapshot(evaluation, related, state.rewrites)
+    earlier = read_snapshot(evaluation, related, state.rewrites) if related else None
     same_pool = related is state.sample and not is_stale(evaluation, state)
     frame = earlier.frame if earlier and same_pool else current_frame(evaluation, state)
     known_now = decided(verdicts)

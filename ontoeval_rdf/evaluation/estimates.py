@@ -51,10 +51,11 @@ def evaluate(evaluation: Evaluation, *, method: Method = "default", trust_rule: 
         strict=True,
     )
     latest = [
-        verdicts.latest(frame.correspondences[row]) for row in np.flatnonzero(assessment.codes != UNJUDGED)
+        verdicts.latest(frame.correspondences[row])
+        for row in np.flatnonzero(assessment.codes != UNJUDGED).tolist()
     ]
     source, target = (
-        each and ThesaurusInfo(each.name, each.concepts, each.origin)
+        ThesaurusInfo(each.name, each.concepts, each.origin) if each else None
         for each in evaluation.thesauri(assessment.state)
     )
     return Results(
@@ -143,7 +144,7 @@ def _sample(assessment: Assessment) -> SampleInfo | None:
     sample, design, pool = assessment.state.sample, assessment.snapshot.design, assessment.frame.pool
     if sample is None:
         return None
-    known = ~np.isnan(pool.predictors).all(axis=0)
+    known = [not np.isnan(values).all() for values in pool.predictors.T]
     return SampleInfo(
         version=sample.version,
         seed=sample.seed,

@@ -62,7 +62,7 @@ class AsInThePaper:
         return [paper_estimate(self._pool, self._usage, mask) for mask in masks.T]
 
     def precisions(self, masks: Bools) -> list[Interval | None]:
-        return [each and each.interval for each in self._estimates(masks)]
+        return [each.interval if each else None for each in self._estimates(masks)]
 
     def pool_recall(self, mask: Bools, within: Bools | None = None) -> Interval | None:
         return None

@@ -11,7 +11,7 @@ from ontoeval_rdf.evaluation.journal import read_verdicts
 from ontoeval_rdf.evaluation.pool import in_pool, pool_size
 from ontoeval_rdf.evaluation.recall.progress import PlanProgress, recall_progress
 from ontoeval_rdf.evaluation.rules import read_acceptances
-from ontoeval_rdf.evaluation.state import State
+from ontoeval_rdf.evaluation.state import State, StoredSample
 from ontoeval_rdf.evaluation.strata import stratum_sizes
 from ontoeval_rdf.evaluation.trials.experiments import experiment_names
 from ontoeval_rdf.stats.arrays import UNJUDGED
@@ -64,7 +64,7 @@ def status_of(evaluation: Evaluation) -> Status:
     state = current_state(evaluation)
     stored = thesauri(evaluation.store)
     assessment = assess(evaluation) if state.sample and state.alignments else None
-    progress = assessment and _progress(assessment)
+    progress = _progress(assessment, state.sample) if assessment and state.sample else None
     verdicts = assessment.verdicts if assessment else read_verdicts(evaluation, state)
     forms = [form for each in verdicts for form in (each, each.reversed()) if form]
     pool, judged = pool_size(evaluation, state), len(in_pool(evaluation, state, forms))
@@ -96,9 +96,9 @@ def status_of(evaluation: Evaluation) -> Status:
     )
 
 
-def _progress(assessment: Assessment) -> Progress | None:
-    sample, fit = assessment.state.sample, assessment.fit
-    return sample and Progress(
+def _progress(assessment: Assessment, sample: StoredSample) -> Progress:
+    fit = assessment.fit
+    return Progress(
         version=sample.version,
         seed=sample.seed,
         size=sample.size,

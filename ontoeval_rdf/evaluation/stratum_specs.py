@@ -41,7 +41,7 @@ def _parse(spec: str, relations: Iterable[str]) -> list[Stratum]:
     name, equals, definition = (part.strip() for part in spec.partition("="))
     if not equals:
         return _unnamed(spec, relations)
-    if len(stock := STOCK.get(definition.lower(), ())) == 1:
+    if len(stock := STOCK.get(definition.lower(), [])) == 1:
         return [Stratum(name, query_text(f"strata/{stock[0][1]}"))]
     if _is_query_file(definition):
         return [Stratum(name, read_text(Path(definition).expanduser()))]
