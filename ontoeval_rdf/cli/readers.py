@@ -27,10 +27,12 @@ def add(
     from ontoeval_rdf.store.catalogue import check_name
     from ontoeval_rdf.store.served import personal_link
     from ontoeval_rdf.store.tokens import Right, Tokens
+    from ontoeval_rdf.web.policy import origin_of
 
+    base = origin_of(url, "--url") if url else None
     with opened(context) as evaluation:
         token = Tokens(evaluation.store, evaluation.name).issue(check_name(name, "a reader"), Right.READER)
-        print(personal_link(evaluation.store, token, url=url))
+        print(personal_link(evaluation.store, token, url=base))
 
 
 @app.command("list")

@@ -33,7 +33,6 @@ class Announcement:
     """`url` is where people go. `port` and `token` are for commands, and last for one run of `serve`."""
 
     url: str
-    evaluation: str
     port: int
     token: str = field(default_factory=new_token, repr=False)
 
@@ -90,9 +89,15 @@ def announced(store: Store, announcement: Announcement) -> Iterator[None]:
 
 def personal_link(store: Store, token: str, *, url: str | None = None) -> str:
     """The link that signs a token's holder in: at `url`, else where `serve` runs, else where it runs by default."""
-    announcement = _read(access_folder(store))
-    base = url or (announcement.url if announcement else DEFAULT_URL)
-    return f"{base.rstrip('/')}/join/{token}"
+    return f"{(url or _served_at(store)).rstrip('/')}/join/{token}"
+
+
+def _served_at(store: Store) -> str:
+    if isinstance(store, ServedStore):
+        return store.announcement.url
+    # Whoever has opened a folder's database knows that no `serve` holds it.
+    announcement = _read(access_folder(store)) if isinstance(store, RemoteStore) else None
+    return announcement.url if announcement and _is_genuine(announcement) else DEFAULT_URL
 
 
 def _read(folder: Path) -> Announcement | None:

@@ -68,7 +68,8 @@ def join(request: Request) -> Response:
     right, _ = _holder(site, token)
     if right is None:
         raise HTTPException(
-            403, "This link is incomplete or has been revoked. Ask the organiser for a new one."
+            403,
+            "This link is incomplete, revoked, or for another evaluation. Ask the organiser for a new one.",
         )
     response = RedirectResponse("/judge" if right is Right.JUDGE else "/", 303)
     secure = site.url.startswith("https:")

@@ -29,6 +29,21 @@ from ontoeval_rdf.web.turns import Turns
 LARGEST_REQUEST = 1_000_000_000
 
 
+def private_app(announcement: Announcement, routes: Sequence[Route]) -> Starlette:
+    """The routes, and the proof that the announcement is this process's. An outside store needs only the proof."""
+
+    async def proof(request: Request) -> Response:
+        return PlainTextResponse(announcement.proof(request.path_params["challenge"]))
+
+    return Starlette(
+        routes=[Route("/proof/{challenge}", proof), *routes],
+        exception_handlers={
+            **dict.fromkeys((HTTPException, InputError, ClientDisconnect), as_text),
+            **dict.fromkeys((StoreError, OSError, RuntimeError, SyntaxError), _in_full),
+        },
+    )
+
+
 class Commands:
     """`/query`, `/update` and `/store` take our own SPARQL and run it here. `/guarded` takes a user's."""
 
@@ -38,26 +53,14 @@ class Commands:
         self._announcement = announcement
         self._turns = Turns(sandbox.limits.at_once, patience=sandbox.limits.seconds)
 
-    def app(self) -> Starlette:
+    def routes(self) -> list[Route]:
         posts = {
             "/query": self._query,
             "/update": self._update,
             "/store": self._upload,
             "/guarded": self._guarded,
         }
-        return Starlette(
-            routes=[
-                Route("/proof/{challenge}", self._proof),
-                *(Route(path, handler, methods=["POST"]) for path, handler in posts.items()),
-            ],
-            exception_handlers={
-                **dict.fromkeys((HTTPException, InputError, ClientDisconnect), as_text),
-                **dict.fromkeys((StoreError, OSError, SyntaxError), _in_full),
-            },
-        )
-
-    async def _proof(self, request: Request) -> Response:
-        return PlainTextResponse(self._announcement.proof(request.path_params["challenge"]))
+        return [Route(path, handler, methods=["POST"]) for path, handler in posts.items()]
 
     async def _query(self, request: Request) -> Response:
         self._admit(request)

@@ -9,17 +9,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
 
-from starlette.types import ASGIApp
-
 from ontoeval_rdf.errors import UsageError
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.store.embedded import EmbeddedStore
-from ontoeval_rdf.store.opening import DATABASE, Location, open_store
+from ontoeval_rdf.store.opening import DATABASE, Location, open_store, store_exists
 from ontoeval_rdf.store.protocol import Store
 from ontoeval_rdf.store.served import Announcement, ServedStore, announced
 from ontoeval_rdf.store.tokens import Tokens, new_token
 from ontoeval_rdf.web.app import create_app
-from ontoeval_rdf.web.commands import Commands
+from ontoeval_rdf.web.commands import Commands, private_app
 from ontoeval_rdf.web.listening import listen, port_of, run
 from ontoeval_rdf.web.policy import Policy
 from ontoeval_rdf.web.site import Site
@@ -62,12 +60,10 @@ def serve(
             organiser_token or new_token(),
         )
         endpoint = Endpoint(View(site.own_evaluation(), local), Sandbox(limits, stopping))
-        apps: dict[socket.socket, ASGIApp] = {public: create_app(site, endpoint)}
-        announcement = Announcement(url, name, port=0)
-        if store is local:
-            private = held.enter_context(listen("127.0.0.1", 0))
-            announcement = replace(announcement, port=port_of(private))
-            apps[private] = Commands(local, generous, announcement).app()
+        private = held.enter_context(listen("127.0.0.1", 0))
+        announcement = Announcement(url, port_of(private))
+        commands = Commands(local, generous, announcement).routes() if store is local else []
+        apps = {public: create_app(site, endpoint), private: private_app(announcement, commands)}
         held.enter_context(announced(store, announcement))
         _warn_of_exposure(policy)
         run(apps, stopping, lambda: ready(site))
@@ -76,6 +72,8 @@ def serve(
 @contextmanager
 def _stores(location: Location, sandbox: Sandbox) -> Iterator[tuple[Store, HeldStore]]:
     """The store, and the local database that queries run on: the same one, unless the store is an outside one."""
+    if location and not store_exists(location):
+        log.info(f"There is no store in {location} yet, so this is a new and empty one.")
     with closing(open_store(location, create=True)) as store:
         if isinstance(store, ServedStore):
             raise UsageError(

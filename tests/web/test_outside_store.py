@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from ontoeval_rdf.evaluation.handle import open_evaluation
+from ontoeval_rdf.store.served import personal_link
 from ontoeval_rdf.store.tokens import Tokens
 from tests.evaluation import tiny
 from tests.servers import oxigraph_server
@@ -35,6 +36,7 @@ def test_queries_follow_the_outside_store_and_cannot_harm_it(request, backend):
         tiny.add(evaluation, "matcher", [tiny.link("new")], replace=True)
         assert service.select(POOL) == [{"n": "21"}]
         assert service.request("/report.json").json()["pool"] == 60
+        assert personal_link(evaluation.store, judge) == service.link(judge)
         Tokens(evaluation.store, "main").revoke("judge-a")
         assert service.request("/judge", token=judge).status == 401
 

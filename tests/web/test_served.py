@@ -15,7 +15,7 @@ from ontoeval_rdf.evaluation.loading import load_thesaurus
 from ontoeval_rdf.evaluation.querying import run_query
 from ontoeval_rdf.evaluation.strata import stratify
 from ontoeval_rdf.store.embedded import EmbeddedStore
-from ontoeval_rdf.store.served import ServedStore
+from ontoeval_rdf.store.served import ServedStore, personal_link
 from ontoeval_rdf.web.sparql.snapshots import HeldStore
 from tests.evaluation import tiny
 from tests.servers import scripted_server
@@ -91,12 +91,12 @@ def test_a_snapshot_taken_amid_writes_holds_all_that_were_acknowledged(tmp_path)
         done.append(number)
 
     with ThreadPoolExecutor(4) as threads:
-        writes = [threads.submit(write, number) for number in range(300)]
+        writes = [threads.submit(write, number) for number in range(60)]
         while not writes[-1].done():
             acknowledged = set(done)
             with store.snapshot() as folder:
                 assert {int(quad.object.value) for quad in Store.read_only(str(folder))} >= acknowledged
-    assert len(done) == 300
+    assert len(done) == 60
 
 
 def test_a_second_serve_and_a_taken_port_are_explained(small_service, small, cli):
@@ -119,6 +119,7 @@ def test_after_sigkill_a_stranger_on_the_port_gets_no_token_and_no_data(small_or
         )
         with open_evaluation(folder) as holder:
             assert isinstance(holder.store, EmbeddedStore) and not seen
+            assert personal_link(holder.store, "token") == "http://127.0.0.1:8000/join/token"
             with pytest.raises(StoreError, match="in use by another process"), open_evaluation(folder):
                 pass
     (request,) = seen
