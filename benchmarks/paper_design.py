@@ -13,7 +13,8 @@ import ontoeval_rdf as oe
 from benchmarks.track import Track, generate
 
 BY_RULE = """SELECT ?source ?relation ?target ?rule {
-  ?stratum rdfs:label "taxonomical" . ?c oe:stratum ?stratum ; oe:source ?source ; oe:relation ?relation ; oe:target ?target
+  ?stratum rdfs:label "taxonomical" . ?c oe:stratum ?stratum ;
+    oe:source ?source ; oe:relation ?relation ; oe:target ?target
   OPTIONAL { ?c oe:acceptedBy ?rule }
 }"""
 
@@ -59,7 +60,8 @@ def main() -> None:
         error = max(abs(interval.estimate - true) for interval, true in intervals)
         covered = sum(interval.low <= true <= interval.high for interval, true in intervals)
         print(
-            f"| {name} | ±{100 * found.pool_precision.half_width:.2f} | ±{100 * widest:.2f} | {100 * error:.2f} | {covered} of {len(intervals)} |"
+            f"| {name} | ±{100 * found.pool_precision.half_width:.2f} | ±{100 * widest:.2f} "
+            f"| {100 * error:.2f} | {covered} of {len(intervals)} |"
         )
 
 
