@@ -43,6 +43,12 @@ class Evaluation:
 
     def commit(self, old: State, new: State, also: Iterable[Quad] = ()) -> State:
         """Go from one state to another in one transaction, then drop the data that only the old one used."""
+        # Through `serve` or on an outside store, two commands can run at once.
+        if new.given() != old.given() != self.state().given():
+            discard(self.store, new.data_graphs() - old.data_graphs())
+            raise UsageError(
+                "another command changed the evaluation meanwhile. Nothing was stored: run this one again."
+            )
         graph = self.graph("state")
         before = state_quads(self.name, graph, old) if old != State() else []
         add, remove = difference(before, state_quads(self.name, graph, new))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from hashlib import blake2b
 
@@ -97,6 +97,10 @@ class State:
     @property
     def stratum_names(self) -> list[str]:
         return [*(stratum.name for stratum in self.strata), REST]
+
+    def given(self) -> State:
+        """What users gave, without what derives from it."""
+        return replace(self, membership=None, acceptances=None)
 
     def pool_graphs(self) -> list[str]:
         return list(

@@ -8,7 +8,7 @@ from ontoeval_rdf.evaluation.concepts import concepts_of
 from ontoeval_rdf.evaluation.direction import use_thesauri
 from ontoeval_rdf.evaluation.handle import Evaluation, open_evaluation
 from ontoeval_rdf.evaluation.loading import load_alignments, remove_alignment, remove_thesaurus
-from ontoeval_rdf.evaluation.pool import read_alignments
+from ontoeval_rdf.evaluation.pool import read_alignments, read_pool, with_alignments
 from ontoeval_rdf.evaluation.rewrites import likely_rewrite
 from ontoeval_rdf.evaluation.status import status_of
 from ontoeval_rdf.model import Correspondence
@@ -172,3 +172,13 @@ def test_numbers_that_two_thesauri_happen_to_share_suggest_no_rewrite():
     assert (
         likely_rewrite(earlier, agrovoc) == "http://www.fao.org/aos/agrovoc#=http://aims.fao.org/aos/agrovoc/"
     )
+
+
+def test_a_command_that_was_overtaken_by_another_stores_nothing(farm):
+    old = farm.state()
+    slow = with_alignments(farm, old, read_pool(farm, old), {"slow": ({link("oil"): 1.0}, "")})
+    add(farm, "matcher", [link("maize")], replace=True)
+    with pytest.raises(UsageError, match="run this one again"):
+        farm.commit(old, slow)
+    assert stored(farm) == {"matcher": {link("maize")}}
+    assert sorted(farm.store.graphs()) == graphs_in_use(farm.store)
