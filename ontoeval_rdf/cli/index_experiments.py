@@ -1,19 +1,16 @@
 """`index describe`, `index experiment` and `index prune`: the evaluation of Lauser and Hotho (2003)."""
 
-import logging
 import re
-import sys
 from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ontoeval_rdf.cli.destination import Destination, FormatOption
 from ontoeval_rdf.cli.options import TableOrJson, new_app, opened
-from ontoeval_rdf.cli.report import Format
 
 app = new_app()
-log = logging.getLogger(__name__)
 
 Corpora = Annotated[
     list[str],
@@ -89,10 +86,7 @@ def experiment(
     name: Annotated[
         str, typer.Option("--name", metavar="NAME", help="The study's name in the store.")
     ] = "main",
-    format: Annotated[
-        Format | None,
-        typer.Option(case_sensitive=False, help="By default that of --out's extension, or html."),
-    ] = None,
+    format: FormatOption = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -105,17 +99,11 @@ def experiment(
     Repeat --only, --size, --threshold, --mode or --depth to give several.
     """
     from ontoeval_rdf.indexing.experiments import PAPER, run_experiments
-    from ontoeval_rdf.indexing.extra import require_extra
     from ontoeval_rdf.indexing.settings import ExperimentSettings
     from ontoeval_rdf.report.indexing import findings
-    from ontoeval_rdf.report.indexing_output import render_study, write_study
-    from ontoeval_rdf.report.output import report_format
+    from ontoeval_rdf.report.indexing_output import render_study
 
-    require_extra()
-    file = None if str(out) == "-" else out
-    chosen = format or (report_format(file) if file else Format.HTML)
-    if out is None and chosen == Format.HTML:
-        file = Path("indexing.html")
+    destination = Destination.of(format, out, html_file="indexing.html")
     settings = ExperimentSettings(
         experiments=[each.lower() for each in only or ()],
         min_documents=min_documents,
@@ -133,12 +121,9 @@ def experiment(
         study = run_experiments(
             evaluation.store, files, thesaurus=thesaurus, generic=generic or (), name=name, settings=settings
         )
-    if file:
-        write_study(study, file, format=chosen)
+    destination.write(render_study(study, destination.format))
+    if destination.file:
         print("\n".join(findings(study)))
-        log.info("Wrote %s.", file)
-    else:
-        sys.stdout.buffer.write(render_study(study, chosen).encode())
 
 
 @app.command()
@@ -155,10 +140,8 @@ def prune(
     ] = 1.0,
 ) -> None:
     """Write the part of a thesaurus that is more frequent in a domain than in everyday text."""
-    from ontoeval_rdf.indexing.extra import require_extra
     from ontoeval_rdf.indexing.pruning import prune_thesaurus
 
-    require_extra()
     with opened(context) as evaluation:
         done = prune_thesaurus(
             evaluation.store,

@@ -150,10 +150,13 @@ def gold(
 ) -> None:
     """Load a ready gold set, in any alignment format."""
     from ontoeval_rdf.evaluation.recall.gold import load_gold_set
+    from ontoeval_rdf.report.numbers import counted
 
     with opened(context) as evaluation:
         added = load_gold_set(evaluation, file, complete=complete)
-    kind = f"{'complete' if complete else 'partial'} gold set of {added.size:,} correspondences"
+    kind = f"{'complete' if complete else 'partial'} gold set of {counted(added.size, 'correspondence')}"
+    if added.no_match:
+        kind += f" and {counted(added.no_match, 'concept')} with no match"
     print(f"Loaded a {kind} as batch {added.batch}." if added.batch else f"The {kind} was loaded before.")
 
 

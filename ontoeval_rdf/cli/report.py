@@ -1,24 +1,17 @@
 """`report`: the results, for people or for programs."""
 
 import logging
-import sys
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from ontoeval_rdf.cli.destination import Destination, Format, FormatOption
 from ontoeval_rdf.cli.options import new_app, opened
 
 app = new_app()
 log = logging.getLogger(__name__)
-
-
-class Format(StrEnum):
-    HTML = "html"
-    JSON = "json"
-    MD = "md"
-    CSV = "csv"
 
 
 class Method(StrEnum):
@@ -38,10 +31,7 @@ class CsvTable(StrEnum):
 @app.command()
 def report(
     context: typer.Context,
-    format: Annotated[
-        Format | None,
-        typer.Option(case_sensitive=False, help="By default that of --out's extension, or html."),
-    ] = None,
+    format: FormatOption = None,
     out: Annotated[
         Path | None,
         typer.Option(
@@ -60,22 +50,17 @@ def report(
     """Say how good each alignment is, with error bars."""
     from ontoeval_rdf.errors import UsageError
     from ontoeval_rdf.evaluation.estimates import evaluate
-    from ontoeval_rdf.report.output import render_report, report_format, write_report
+    from ontoeval_rdf.report.output import render_report
 
-    file = None if str(out) == "-" else out
-    chosen = format or (report_format(file) if file else Format.CSV if table else Format.HTML)
-    if table and chosen != Format.CSV:
+    destination = Destination.of(
+        format, out, html_file="report.html", default=Format.CSV if table else Format.HTML
+    )
+    if table and destination.format != Format.CSV:
         raise UsageError("--table chooses a table for CSV. Add --format csv, or leave it out.")
-    if out is None and chosen == Format.HTML:
-        file = Path("report.html")
     with opened(context) as evaluation:
         results = evaluate(evaluation, method=method.value, trust_rule=trust_rule)
     for warning in results.warnings:
         log.warning(f"warning: {warning}")
-    if file:
-        write_report(results, file, format=chosen, title=title, table=table or CsvTable.SYSTEMS)
-        log.info(f"Wrote {file}.")
-    else:
-        # As bytes: these formats are UTF-8 whatever the terminal's locale, and CSV has its own line ends.
-        text = render_report(results, chosen, title=title, table=table or CsvTable.SYSTEMS)
-        sys.stdout.buffer.write(text.encode())
+    destination.write(
+        render_report(results, destination.format, title=title, table=table or CsvTable.SYSTEMS)
+    )

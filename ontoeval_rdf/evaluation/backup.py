@@ -11,9 +11,10 @@ import pyoxigraph as ox
 from ontoeval_rdf.errors import InputError, UsageError
 from ontoeval_rdf.evaluation.dataset import dataset
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.formats.files import extension, opened, writing
+from ontoeval_rdf.formats.files import extension, opened
 from ontoeval_rdf.formats.rdf import quads_of, write_rdf
 from ontoeval_rdf.formats.syntax import RDF_EXTENSIONS
+from ontoeval_rdf.formats.writing import writing
 from ontoeval_rdf.store import versions
 from ontoeval_rdf.store.graphs import CATALOGUE_GRAPH, graphs_in_use, is_data_graph
 from ontoeval_rdf.store.protocol import Pattern, Store

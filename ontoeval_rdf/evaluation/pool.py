@@ -90,12 +90,13 @@ def _links(alignment: NamedNode, confidences: Mapping[str, float]) -> Iterator[s
 
 
 def _pool_graph(evaluation: Evaluation, by_iri: Mapping[str, Correspondence]) -> str:
-    graph = new_data_graph(evaluation.store, _descriptions(by_iri))
+    graph = new_data_graph(evaluation.store, descriptions(by_iri))
     write_summary(evaluation.store, graph, by_iri)
     return graph
 
 
-def _descriptions(by_iri: Mapping[str, Correspondence]) -> Iterator[str]:
+def descriptions(by_iri: Mapping[str, Correspondence]) -> Iterator[str]:
+    """N-Triples that say what each correspondence is."""
     for iri, (source, relation, target) in by_iri.items():
         yield f"<{iri}> <{RDF}type> <{OE}Correspondence> .\n"
         yield f"<{iri}> <{OE}source> <{source}> .\n"

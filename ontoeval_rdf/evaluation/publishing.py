@@ -39,7 +39,7 @@ class ExportedLinks:
 
 def export_judgements(
     evaluation: Evaluation,
-    path: str | Path,
+    file: str | Path,
     *,
     pool_only: bool = False,
     pseudonymise: bool = False,
@@ -52,7 +52,7 @@ def export_judgements(
     another, has each judge's latest only. `pool_only` leaves out the store's judgements of other correspondences.
     """
     base, license = _checked_base(base), _checked_iri(license, "license")
-    curation, kind = Curation(evaluation), extension(path)
+    curation, kind = Curation(evaluation), extension(file)
     judged = [each for each in curation.judged if each in curation.pool or not pool_only]
     select = curation.verdicts.latest if kind == ".tsv" else curation.verdicts.history
     judgements = [judgement for each in judged for judgement in select(each)]
@@ -67,15 +67,15 @@ def export_judgements(
         triples = published_triples(
             curation, judgements, base=base, license=license, name_batches=not pseudonymise
         )
-        write_rdf(path, triples)
+        write_rdf(file, triples)
     else:
-        write_judgements(path, judgements, _description(evaluation, "judgements", judged, base, license))
+        write_judgements(file, judgements, _description(evaluation, "judgements", judged, base, license))
     return len(judgements)
 
 
 def export_accepted(
     evaluation: Evaluation,
-    path: str | Path,
+    file: str | Path,
     *,
     rule: bool = False,
     consensus: int | None = None,
@@ -103,13 +103,13 @@ def export_accepted(
         *(link for each in additions for link in each.links()),
     ]
     about = _description(evaluation, "accepted", [link.correspondence for link in links], base, license)
-    write_alignment(path, links, about)
+    write_alignment(file, links, about)
     return ExportedLinks(len(judged), tuple(additions))
 
 
 def export_rejected(
     evaluation: Evaluation,
-    path: str | Path,
+    file: str | Path,
     *,
     pseudonymise: bool = False,
     base: str | None = None,
@@ -120,7 +120,7 @@ def export_rejected(
     curation = Curation(evaluation)
     links = _attributed(curation, curation.rejected(), pseudonymise)
     about = _description(evaluation, "rejected", [link.correspondence for link in links], base, license)
-    write_alignment(path, links, about, rejected=True)
+    write_alignment(file, links, about, rejected=True)
     return ExportedLinks(len(links))
 
 

@@ -1,7 +1,7 @@
 """Dividing the pool into strata, each a SPARQL query. Membership follows the pool as that changes."""
 
 import logging
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from pyoxigraph import NamedNode
@@ -95,9 +95,17 @@ def _divided(evaluation: Evaluation, state: State, pool: set[str]) -> tuple[Stat
     return replace(state, membership=membership), [*sizes, StratumSize(REST, len(members[REST]), {})]
 
 
-def _selected(evaluation: Evaluation, state: State, stratum: Stratum, pool: Set[str]) -> set[str]:
+def selected_by(
+    evaluation: Evaluation, state: State, stratum: Stratum, more_graphs: Sequence[str] = ()
+) -> set[str]:
+    """All that the stratum's query selects, in the pool or not."""
     # Judgements are left out on purpose: strata that depend on verdicts would bias the estimates.
-    graphs = [*state.pool_graphs(), *evaluation.thesaurus_graphs(state), evaluation.graph("state")]
+    graphs = [
+        *more_graphs,
+        *state.pool_graphs(),
+        *evaluation.thesaurus_graphs(state),
+        evaluation.graph("state"),
+    ]
     try:
         query = prepared(stratum.query)
         check_services(query, remedy="Strata read local data only: copy what you need with `fetch`.")
@@ -109,11 +117,15 @@ def _selected(evaluation: Evaluation, state: State, stratum: Stratum, pool: Set[
     except InputError as error:
         raise InputError(f'the stratum "{stratum.name}": {error}') from error
     column = answer.variables.index("correspondence")
-    selected = {
+    return {
         value.value if isinstance(value, NamedNode) else str(value)
         for row in answer.rows
         if (value := row[column]) is not None
     }
+
+
+def _selected(evaluation: Evaluation, state: State, stratum: Stratum, pool: Set[str]) -> set[str]:
+    selected = selected_by(evaluation, state, stratum)
     if strangers := selected - pool:
         log.warning(
             f'warning: the stratum "{stratum.name}" selects {len(strangers):,} things that are not correspondences '

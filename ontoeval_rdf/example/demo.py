@@ -20,7 +20,7 @@ from ontoeval_rdf.evaluation.strata import stratify
 from ontoeval_rdf.evaluation.trials.running import run_trials
 from ontoeval_rdf.example.inputs import input_files
 from ontoeval_rdf.example.thesauri import BASE
-from ontoeval_rdf.formats.files import write_text
+from ontoeval_rdf.formats.writing import write_text
 from ontoeval_rdf.report.outline import EXAMPLE_NOTICE
 from ontoeval_rdf.report.output import write_report
 

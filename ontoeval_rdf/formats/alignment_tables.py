@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.cells import REJECTED, Cells
 from ontoeval_rdf.formats.grids import Grid
 from ontoeval_rdf.formats.relations import denies_link, is_usual_relation
-from ontoeval_rdf.formats.tables import Row, Table, column_key, find_table, quoted, top_lines
+from ontoeval_rdf.formats.tables import Row, Table, column_key, find_table, quoted, rows_under, top_lines
 from ontoeval_rdf.formats.verdicts import parse_verdict
 from ontoeval_rdf.model import Verdict
 from ontoeval_rdf.vocab import PREFIXES
@@ -18,6 +18,7 @@ _NAMES = {
     "target_iri": "target_uri target tgt_entity entity2 uri2 iri2 object_id target_id object tgt to",
     "relation": "predicate predicate_id rel relation_type relationship mapping_relation",
     "confidence": "score measure similarity conf probability confidence_score similarity_score",
+    "verdict": "judgement judgment correct is_correct",
 }
 _ALIASES = {column: names.split() for column, names in _NAMES.items()}
 _IRI = re.compile(r"<?[A-Za-z][\w+.\-]*:[^\s\d]|[A-Za-z][\w.\-]*:\d+$")
@@ -39,6 +40,9 @@ def read_alignment_table(grids: Sequence[Grid], cells: Cells) -> None:
     optional = ("relation", "confidence", "verdict", "predicate_modifier")
     if named := find_table(grids, ("source_iri", "target_iri"), optional, aliases=_ALIASES):
         table, ends = named, ["source_iri", "target_iri"]
+    elif wide := _table_by_relation(grids):
+        _add_by_relation(wide, cells)
+        return
     else:
         table, ends = _unnamed_table(grids, cells)
     others = [column for column in table.columns if column not in ends]
@@ -47,9 +51,7 @@ def read_alignment_table(grids: Sequence[Grid], cells: Cells) -> None:
         if not next(iter(row.cells.values())).startswith("#"):
             _add(row, columns, cells)
     used = (columns.relation, columns.confidence, *optional)
-    unused = [column for column in others if column not in used and _values(table, column) - _ENTITY_KINDS]
-    if unused:
-        cells.notes.remark(f"columns not read: {', '.join(map(quoted, unused[:12]))}")
+    _note_unread(table, [column for column in others if column not in used], cells)
 
 
 def expanded_curie(text: str) -> str:
@@ -74,12 +76,64 @@ def _add(row: Row, columns: _Columns, cells: Cells) -> None:
     cells.add(source, "?" if verdict == Verdict.UNSURE else relation, target, confidence, row.place)
 
 
+def _note_unread(table: Table, columns: Sequence[str], cells: Cells) -> None:
+    if unread := [column for column in columns if _values(table, column) - _ENTITY_KINDS]:
+        cells.notes.remark(f"columns not read: {', '.join(map(quoted, unread[:12]))}")
+
+
+def _table_by_relation(grids: Sequence[Grid]) -> Table | None:
+    """The table whose targets stand in columns named after relations, as in `concept, exactMatch, broadMatch`."""
+    for grid in (each for each in grids if each.separator != " "):
+        for number, line in top_lines(grid):
+            if line[0].startswith("#"):
+                continue
+            if any(map(_is_entity, line)):
+                break
+            if len(line) > 1 and any(map(is_usual_relation, line)):
+                # A relation may head several columns, one for each match.
+                names = [name + " " * line[:index].count(name) for index, name in enumerate(line)]
+                table = Table(tuple(names), list(rows_under(grid, (number, line), names)))
+                if any(map(is_usual_relation, _entity_columns(table))):
+                    return table
+    return None
+
+
+def _add_by_relation(table: Table, cells: Cells) -> None:
+    holding_iris = _entity_columns(table)
+    relations = list(filter(is_usual_relation, holding_iris))
+    sources = [column for column in holding_iris if column not in relations]
+    if len(sources) != 1:
+        raise InputError(
+            f"beside {quoted(relations[0])}, one column must hold the source's IRI, and {len(sources)} do. "
+            "Keep one, or use the columns source, relation and target.",
+            cells.file,
+        )
+    for row in table:
+        named = {_known_name(name): text for name, text in row.cells.items()}
+        for relation in filter(row.cells.get, relations):
+            link = named | {"source": row[sources[0]], "relation": relation, "target": row[relation]}
+            _add(replace(row, cells=link), _Columns("source", "target", "relation", "confidence"), cells)
+    others = [name for name in table.columns if name not in holding_iris and not _known_name(name)]
+    _note_unread(table, others, cells)
+
+
+def _entity_columns(table: Table) -> list[str]:
+    return [column for column in table.columns if any(map(_is_entity, _values(table, column)))]
+
+
+def _known_name(title: str) -> str:
+    """What the column is called here, or "" for one that is known only by what it holds."""
+    key = column_key(title)
+    names = ("relation", "confidence", "verdict")
+    return next((name for name in names if key in map(column_key, (name, *_ALIASES[name]))), "")
+
+
 def _unnamed_table(grids: Sequence[Grid], cells: Cells) -> tuple[Table, list[str]]:
     """The table that begins at the first row with two IRIs, and the columns of those two."""
     for grid in grids:
         above: list[list[str]] = []
         for number, line in top_lines(grid):
-            ends = [index for index, cell in enumerate(line) if _IRI.match(cell) and not _is_relation(cell)]
+            ends = [index for index, cell in enumerate(line) if _is_entity(cell)]
             if len(ends) >= 2 and not line[0].startswith("#"):
                 cells.notes.count(
                     "row{s} above the first link passed over as titles or a header", times=len(above)
@@ -100,13 +154,9 @@ def _unnamed_table(grids: Sequence[Grid], cells: Cells) -> tuple[Table, list[str
 
 def _table_from(grid: Grid, first: int, header: Sequence[str]) -> Table:
     lines = [(number, line) for number, line in grid.lines() if number >= first and line != header]
-    known = {
-        column_key(name): each for each in ("relation", "confidence") for name in (each, *_ALIASES[each])
-    }
-    known |= {"verdict": "verdict"}
     names = [str(index + 1) for index in range(max(len(line) for _, line in lines))]
     for index, title in enumerate(header[: len(names)]):
-        if (name := known.get(column_key(title))) and name not in names:
+        if (name := _known_name(title)) and name not in names:
             names[index] = name
     return Table(
         tuple(names), [Row(number, dict(zip(names, line, strict=False)), grid) for number, line in lines]
@@ -146,6 +196,10 @@ def _confidence_column(table: Table, others: Sequence[str], target: str) -> str 
 
 def _values(table: Table, column: str) -> set[str]:
     return {row[column] for row in table} - {""}
+
+
+def _is_entity(text: str) -> bool:
+    return bool(_IRI.match(text)) and not _is_relation(text)
 
 
 def _is_relation(text: str) -> bool:

@@ -9,7 +9,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, Triple
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.alignment_xml import ALIGN
-from ontoeval_rdf.formats.files import extension, writing
+from ontoeval_rdf.formats.files import extension
 from ontoeval_rdf.formats.iris import namespace_of
 from ontoeval_rdf.formats.links import Basis, Link, SetDescription
 from ontoeval_rdf.formats.mapping_rdf import MAPPING_PROPERTIES
@@ -19,6 +19,7 @@ from ontoeval_rdf.formats.sssom import SEMAPV, SSSOM
 from ontoeval_rdf.formats.sssom_writer import JUSTIFICATIONS, derived_set_iri, write_sssom_links
 from ontoeval_rdf.formats.syntax import RDF_EXTENSIONS
 from ontoeval_rdf.formats.tables import write_table
+from ontoeval_rdf.formats.writing import writing
 from ontoeval_rdf.vocab import BROAD_MATCH, DCTERMS, EXACT_MATCH, NARROW_MATCH, OE, OWL, PREFIXES, RDF, XSD
 
 _SIGNS = {EXACT_MATCH: "=", BROAD_MATCH: "<", NARROW_MATCH: ">"}

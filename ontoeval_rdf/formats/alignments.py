@@ -27,6 +27,12 @@ def read_alignment(path: str | Path) -> Alignment:
     return _cells(path).alignment()
 
 
+def read_with_unmatched(path: str | Path) -> tuple[Alignment, frozenset[str]]:
+    """As `read_alignment`, with the concepts that `sssom:NoTermFound` says have no equivalent."""
+    cells = _cells(path)
+    return cells.alignment(), frozenset(cells.unmatched)
+
+
 def read_scores(path: str | Path) -> Alignment:
     """As `read_alignment`, for a file that must give each correspondence a score: any real number."""
     cells = _cells(path)

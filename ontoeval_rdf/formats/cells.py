@@ -1,14 +1,19 @@
 """Gathering the cells of an alignment, whatever its format, with an account of each that is not kept as it is."""
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.formats.iris import repaired_iri
+from ontoeval_rdf.formats.iris import holds_several_iris, repaired_iri
 from ontoeval_rdf.formats.notes import Notes
 from ontoeval_rdf.formats.relations import OTHER_RELATIONS, denies_link, relation_iri
 from ontoeval_rdf.formats.tables import quoted
 from ontoeval_rdf.model import Alignment, Correspondence
+from ontoeval_rdf.vocab import EXACT_MATCH
+
+#: What SSSOM puts in the place of a match that was sought and not found.
+NO_TERM = frozenset({"https://w3id.org/sssom/NoTermFound", "sssom:NoTermFound"})
 
 COMPLEX = "complex cell{s} left out: only links between two named entities are evaluated"
 REJECTED = "cell{s} left out as proposing no link (%, notvalid, Not, or judged incorrect)"
+NO_MATCH = "NoTermFound row{s} left out of the links, as saying that a concept has no match"
 REPAIRED = "IRI{s} repaired by percent-encoding"
 _UNUSABLE = "cell{s} left out for a missing, relative or invalid IRI"
 
@@ -21,13 +26,19 @@ class Cells:
         self.notes = Notes()
         #: None where the file gives no confidence.
         self.confidences: dict[Correspondence, float | None] = {}
+        #: Concepts, of either side, that are said to have no equivalent.
+        self.unmatched: set[str] = set()
         self._undecided: set[tuple[str, str]] = set()
         self._first_unusable: InputError | None = None
 
     def add(self, source: str, relation: str, target: str, confidence: float | None, place: str = "") -> None:
         """Take a cell as the file spells it."""
         source_iri, target_iri = self._iri(source, place), self._iri(target, place)
-        if not source_iri or not target_iri:
+        if source_iri in NO_TERM or target_iri in NO_TERM:
+            self.notes.count(NO_MATCH, place)
+            if relation_iri(relation) == EXACT_MATCH:
+                self.unmatched |= {iri for iri in (source_iri, target_iri) if iri} - NO_TERM
+        elif not source_iri or not target_iri:
             self._leave_out(target if source_iri else source, place)
         elif relation == "?":
             self._undecided.add((source_iri, target_iri))
@@ -58,6 +69,9 @@ class Cells:
         return Alignment(confidences, frozenset(self._undecided), self.notes.lines())
 
     def _iri(self, text: str, place: str) -> str | None:
+        if text.count("://") > 1 and holds_several_iris(text):
+            problem = f"{quoted(text)} holds several IRIs. Give each correspondence a row or cell of its own."
+            raise InputError(problem, self.file, place)
         iri = repaired_iri(text)
         if iri and iri != text and iri not in text:
             self.notes.count(REPAIRED, place or iri)

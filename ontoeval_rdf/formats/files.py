@@ -1,11 +1,10 @@
-"""Opening plain, gzipped and zipped files under limits of size, and writing a file whole or not at all."""
+"""Opening plain, gzipped and zipped files under limits of size."""
 
 import gzip
 import io
 import logging
 import math
 import os
-import secrets
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -27,6 +26,7 @@ UNPACKING_ALLOWANCE = 32 << 20
 #: How much of a file is enough to tell its format.
 HEAD_BYTES = 1 << 16
 
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _DAMAGED = (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile)
 _UNSUPPORTED = {
     b"\xd0\xcf\x11\xe0": "is an old or password-protected Excel file. Save it as .xlsx, with no password",
@@ -134,10 +134,10 @@ def decode(data: bytes, file: str | Path) -> str:
     """Text from UTF-8, UTF-16 or Windows-1252, which are what spreadsheets save."""
     from charset_normalizer import from_bytes
 
-    # The first that fits is taken. IRIs and codes look like noise to the library's measure of prose, so that is off.
-    encodings = ["utf_8", "utf_16", "utf_32", "cp1252"]
-    matches = from_bytes(data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=encodings)
-    match = min(matches, key=lambda each: encodings.index(each.encoding), default=None)
+    # The sample is one byte, because IRIs and codes look like noise to the library's measure of prose.
+    match = from_bytes(
+        data, steps=1, chunk_size=1, threshold=math.inf, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if match is None or "\0" in (text := str(match)):
         raise InputError("is not text in a known encoding. Save it as UTF-8.", file)
     if match.encoding == "cp1252":
@@ -145,39 +145,6 @@ def decode(data: bytes, file: str | Path) -> str:
             f"{file} is not in Unicode and was read as Windows-1252. If letters look wrong, save it as UTF-8."
         )
     return text.removeprefix("\ufeff")
-
-
-@contextmanager
-def writing(path: str | Path) -> Iterator[IO[bytes]]:
-    """A binary file that takes the place of `path` only once it is complete. A `.gz` name is gzipped."""
-    target = Path(path).resolve()
-    if target.exists() and not target.is_file():
-        raise InputError("is not an ordinary file. Give the name of a file to write.", path)
-    if target.suffix.lower() == ".zip":
-        raise InputError("zip archives are not written. End the name in .gz to pack the file.", path)
-    draft = target.with_name(f".{secrets.token_hex(8)}.part")
-    try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("xb") as file:
-                if target.suffix.lower() == ".gz":
-                    with gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
-                        yield packed  # type: ignore[misc]
-                else:
-                    yield file
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(target)
-        finally:
-            draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"cannot be written ({error.strerror or error}).", path) from error
-
-
-def write_text(path: str | Path, text: str) -> None:
-    """Write UTF-8, whole or not at all."""
-    with writing(path) as file:
-        file.write(text.encode())
 
 
 def _is_workbook(file: IO[bytes]) -> bool:

@@ -9,6 +9,7 @@ MAX_IRI_CHARACTERS = 8192
 
 _PARTS = re.compile(r"([A-Za-z][A-Za-z0-9+.\-]*:(?://[^/?#]*)?)([^#]*)(?:(#)(.*))?", re.DOTALL)
 _SUSPECT = re.compile(r"%(?![0-9A-Fa-f]{2})|[^A-Za-z0-9%\-._~!$&'()*+,;=:@/?]")
+_SECOND_IRI = re.compile(r"[\s|>,;]<?https?://")
 
 
 def is_iri(text: str) -> bool:
@@ -41,6 +42,17 @@ def repaired_iri(text: str) -> str | None:
     start, path, mark, fragment = parts.groups("")
     iri = start + _SUSPECT.sub(_encoded, path) + mark + _SUSPECT.sub(_encoded, fragment)
     return iri if is_iri(iri) else None
+
+
+def holds_several_iris(text: str) -> bool:
+    """Whether the text is a list of IRIs, which repairing would join into one.
+
+    >>> holds_several_iris("http://example.org/1; http://example.org/2")
+    True
+    >>> holds_several_iris("http://example.org/page?uri=http://example.org/2")
+    False
+    """
+    return _SECOND_IRI.search(text.strip()) is not None
 
 
 def namespace_of(iri: str) -> str:

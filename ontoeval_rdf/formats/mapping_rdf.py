@@ -85,9 +85,10 @@ class RdfMappings:
             cells.notes.count(COMPLEX)
             return
         try:
-            cells.add(source, relation, target, measure_of(measure))
+            confidence = measure_of(measure)
         except InputError as error:
             raise InputError(f"the measure {error.problem}", self._file, f"the cell of {source}") from None
+        cells.add(source, relation, target, confidence)
 
     def _take(self, quad: Quad) -> None:
         predicate = quad.predicate.value

@@ -10,9 +10,10 @@ from typing import IO, cast
 from pyoxigraph import Literal, Quad, RdfFormat, Triple, parse, serialize
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.formats.files import ChunkStream, Content, extension, writing
+from ontoeval_rdf.formats.files import ChunkStream, Content, extension
 from ontoeval_rdf.formats.safe_xml import XmlStream, xml_text
 from ontoeval_rdf.formats.syntax import RDF_EXTENSIONS, rdf_syntax, utf8_chunks
+from ontoeval_rdf.formats.writing import writing
 from ontoeval_rdf.vocab import PREFIXES
 
 MAX_JSON_DEPTH = 64

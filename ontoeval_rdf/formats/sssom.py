@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.formats.cells import REJECTED, Cells
+from ontoeval_rdf.formats.cells import NO_MATCH, NO_TERM, REJECTED, Cells
 from ontoeval_rdf.formats.files import read_text
 from ontoeval_rdf.formats.grids import Grid
 from ontoeval_rdf.formats.notes import Notes
@@ -73,11 +73,15 @@ class Record:
         """Whether its reviewer disagrees with the record."""
         return (self.real("reviewer_agreement") or 0) < 0
 
+    @property
+    def finds_no_term(self) -> bool:
+        return not NO_TERM.isdisjoint((self["subject_id"], self["object_id"]))
+
     def links_two_entities(self, notes: Notes) -> bool:
         """Whether the record is about a correspondence; if it is not, the notes say why."""
         types = (self["subject_type"] + self["object_type"]).lower()
-        if SSSOM + "NoTermFound" in (self["subject_id"], self["object_id"]):
-            notes.count("row{s} left out as saying that a concept has no match (NoTermFound)", self.place)
+        if self.finds_no_term:
+            notes.count(NO_MATCH, self.place)
         elif "literal" in types:
             notes.count("row{s} left out as mapping a literal, not a concept", self.place)
         elif "composed" in types:
@@ -90,7 +94,7 @@ class Record:
 def add_records(records: Sequence[Record], cells: Cells) -> None:
     """Add the links that the records propose."""
     for record in records:
-        if not record.links_two_entities(cells.notes):
+        if not (record.finds_no_term or record.links_two_entities(cells.notes)):
             continue
         if record.negated or record.disputed:
             cells.notes.count(REJECTED, record.place)

@@ -7,11 +7,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from pathlib import Path
 
-from ontoeval_rdf.formats.files import write_text
 from ontoeval_rdf.formats.iris import namespace_of
 from ontoeval_rdf.formats.links import UNSPECIFIED_LICENSE, Basis, Link, SetDescription
 from ontoeval_rdf.formats.sssom import BUILT_IN_PREFIXES
 from ontoeval_rdf.formats.tables import Value, table_text
+from ontoeval_rdf.formats.writing import write_text
 from ontoeval_rdf.model import Correspondence, Judgement, Role, Verdict
 from ontoeval_rdf.vocab import INSTANCES, PREFIXES
 

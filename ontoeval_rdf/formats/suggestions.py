@@ -15,9 +15,10 @@ from ontoeval_rdf.formats.corpora import (
     subject_iri,
     subject_of,
 )
-from ontoeval_rdf.formats.files import read_text, writing
+from ontoeval_rdf.formats.files import read_text
 from ontoeval_rdf.formats.json_lines import JsonObject, json_objects
 from ontoeval_rdf.formats.tables import parse_number
+from ontoeval_rdf.formats.writing import writing
 
 _EXAMPLE = '{"uri": "http://example.org/maize", "score": 0.8}'
 

@@ -1,7 +1,7 @@
 """Telling XML, the RDF syntaxes and tables apart by how they begin, and streaming their text as UTF-8."""
 
-import codecs
 import io
+import json
 import re
 from collections.abc import Iterator
 
@@ -26,7 +26,6 @@ RDF_EXTENSIONS = {
     ".xml": RdfFormat.RDF_XML,
 }
 
-_MARKS = {codecs.BOM_UTF8: "utf-8-sig", codecs.BOM_UTF16_LE: "utf-16", codecs.BOM_UTF16_BE: "utf-16"}
 _DECLARED = re.compile(rb"""\s*<\?xml[^>]*?encoding\s*=\s*["']([\w.:\-]+)""")
 _COMMENTS = re.compile(r"(?:\s|#[^\n\r]*+)*+")
 _XML = re.compile(r"<[?!]|<[\w.:\-]+\s+[\w.:\-]+\s*=|<(?:Alignment|rdf:RDF)>")
@@ -84,13 +83,10 @@ def utf8_chunks(content: Content) -> Iterator[bytes]:
 
 
 def _encoding(content: Content) -> str:
-    for mark, encoding in _MARKS.items():
-        if content.head.startswith(mark):
-            return encoding
     declared = _DECLARED.match(content.head)
     # A declaration that can be read as ASCII is not in UTF-16, whatever it says.
     if not declared or declared[1].lower().startswith(b"utf"):
-        return "utf-8"
+        return json.detect_encoding(content.head)
     encoding = declared[1].decode()
     try:
         b"<".decode(encoding, errors="replace")

@@ -10,8 +10,9 @@ from pathlib import Path
 from types import SimpleNamespace
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.formats.files import extension, opened, writing
+from ontoeval_rdf.formats.files import extension, opened
 from ontoeval_rdf.formats.grids import Grid, Line, grids_of, guarded
+from ontoeval_rdf.formats.writing import writing
 
 #: How many rows of titles and remarks may stand above the header, not counting `#` comments.
 MAX_ROWS_ABOVE_HEADER = 50

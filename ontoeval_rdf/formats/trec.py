@@ -5,8 +5,9 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.formats.files import read_text, write_text
+from ontoeval_rdf.formats.files import read_text
 from ontoeval_rdf.formats.tables import parse_number, quoted
+from ontoeval_rdf.formats.writing import write_text
 
 #: Each retrieved document's score, by topic.
 Run = dict[str, dict[str, float]]

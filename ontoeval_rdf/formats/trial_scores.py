@@ -1,8 +1,9 @@
 """Tables of trial scores: a column for each system, or in long form a row for each trial and system."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Literal, NamedTuple
@@ -11,6 +12,7 @@ from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.files import opened
 from ontoeval_rdf.formats.grids import Grid, grids_of
 from ontoeval_rdf.formats.tables import Row, Table, column_key, find_table, missing_columns, quoted, top_lines
+from ontoeval_rdf.model import normal_label
 
 #: What to do with a trial that a system has several scores for.
 Repeats = Literal["refuse", "mean", "separate"]
@@ -23,7 +25,12 @@ _ALIASES = {
 #: Columns that describe a trial, among them those that `trials draw` writes.
 _DESCRIPTIONS = {"need", "frequency", "query", "label", "comment", "note", "notes"}
 _MISSING = {"", "-", "–", "—", ".", "?", "na", "n/a", "n.a.", "#n/a", "nan", "null", "none", "missing"}
-_SUMMARIES = {"mean", "average", "avg", "median", "total", "sum", "all", "overall"}
+_STATISTICS = (
+    "mean|average|avg|median|total|sum|overall|min(imum)?|max(imum)?|sd|st(d|andard)?dev(iation)?|std"
+)
+#: What a spreadsheet's rows of statistics are called, and its columns that number the rows or derive from scores.
+_SUMMARY = re.compile(rf"all|(grand)?({_STATISTICS})(scores?)?")
+_NO_SYSTEM = re.compile(rf"|no|nr|number|row|id|index|unnamed0|diff(erence)?|delta|δ|{_STATISTICS}")
 
 
 @dataclass(frozen=True)
@@ -59,7 +66,7 @@ def read_scores(path: str | Path, *, measure: str | None = None, repeats: Repeat
     columns = _score_columns(table, rows, notes)
     if "system" in table.columns:
         column = _choose(columns, None if named else measure, path)
-        entries, named = list(_long_entries(rows, column)), named or column
+        entries, named = list(_long_entries(_spelt_alike(rows, notes), column)), named or column
     else:
         entries = [_Entry(row, column, _score(row, column)) for row in rows for column in columns]
     trials, scores = _by_trial(entries, repeats, notes)
@@ -75,7 +82,7 @@ def read_scores(path: str | Path, *, measure: str | None = None, repeats: Repeat
 def _trial_rows(table: Table, notes: list[str]) -> list[Row]:
     rows = []
     for row in table:
-        if column_key(row["trial"]) in _SUMMARIES:
+        if _SUMMARY.fullmatch(column_key(row["trial"])):
             notes.append(f"{row.place} ({row['trial']}) was left out as a summary of the other rows")
         elif not row["trial"]:
             raise row.error("the trial has no name. Name it, or delete the row.")
@@ -118,13 +125,27 @@ def _score_columns(table: Table, rows: Sequence[Row], notes: list[str]) -> list[
         if column in _ALIASES:
             continue
         numeric = any(row[column].lstrip("+-−.,")[:1].isdigit() for row in rows)
-        if numeric and column_key(column) not in _DESCRIPTIONS:
+        if numeric and "system" not in table.columns and _NO_SYSTEM.fullmatch(column_key(column)):
+            notes.append(f"column {quoted(column)} was left out by its name: rename it if it is a system")
+        elif numeric and column_key(column) not in _DESCRIPTIONS:
             columns.append(column)
         else:
             notes.append(f"column {quoted(column)} was left out: it holds no scores")
     if any(row[""] for row in rows):
         notes.append("a column with no name was left out")
     return columns
+
+
+def _spelt_alike(rows: Sequence[Row], notes: list[str]) -> Sequence[Row]:
+    """Names that differ only in case or spacing are one, unless that would give a system two scores on a trial."""
+    for column, other in (("system", "trial"), ("trial", "system")):
+        first = {normal_label(row[column]): row[column] for row in reversed(rows)}
+        alike = [replace(row, cells={**row.cells, column: first[normal_label(row[column])]}) for row in rows]
+        before, after = ({(row[column], row[other]) for row in each} for each in (rows, alike))
+        if before != after and len(before) == len(after):
+            notes.append(f"names of {column}s that differ only in case or spacing were taken as one")
+            rows = alike
+    return rows
 
 
 def _long_entries(rows: Sequence[Row], column: str) -> Iterator[_Entry]:

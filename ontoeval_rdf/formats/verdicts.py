@@ -15,13 +15,20 @@ _WORDS = {
 _BY_WORD = {word: verdict for verdict, words in _WORDS.items() for word in words.split()}
 
 
+def known_verdict(text: str) -> Verdict | None:
+    """The verdict that a cell gives; None for any other text."""
+    return _BY_WORD.get(
+        "".join(text.casefold().replace("’", "'").replace(",", ".").split()).rstrip(".!\ufe0f")
+    )
+
+
 def parse_verdict(text: str) -> Verdict:
     """The verdict that a cell gives.
 
     >>> parse_verdict("Correct "), parse_verdict("N"), parse_verdict("not sure")
     (<Verdict.CORRECT: 'correct'>, <Verdict.INCORRECT: 'incorrect'>, <Verdict.UNSURE: 'unsure'>)
     """
-    word = "".join(text.casefold().replace("’", "'").replace(",", ".").split()).rstrip(".!\ufe0f")
-    if word not in _BY_WORD:
+    verdict = known_verdict(text)
+    if verdict is None:
         raise InputError(f"{quoted(text)} is not a verdict. Use correct, incorrect or unsure.")
-    return _BY_WORD[word]
+    return verdict

@@ -12,8 +12,8 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.formats.files import writing
 from ontoeval_rdf.formats.safe_xml import xml_text
+from ontoeval_rdf.formats.writing import writing
 
 MAX_ROWS = 1_048_575
 _DEFAULT_WIDTH = 24

@@ -10,7 +10,8 @@ from ontoeval_rdf.formats.files import extension
 from ontoeval_rdf.formats.iris import repaired_iri
 from ontoeval_rdf.formats.relations import SKOS_NAMES, known_relation, relation_iri, relation_name
 from ontoeval_rdf.formats.tables import Row, quoted, read_table, write_table
-from ontoeval_rdf.model import Concept, local_name
+from ontoeval_rdf.formats.verdicts import known_verdict
+from ontoeval_rdf.model import Concept, Verdict, local_name
 from ontoeval_rdf.vocab import INVERSE_RELATION
 
 #: Each column, with its width in a workbook.
@@ -37,9 +38,8 @@ INSTRUCTIONS = (
     ("Nothing", "A concept with no answer, or with only no, has not been looked at yet."),
     ("Another relation", "Answer broadMatch, narrowMatch, closeMatch or relatedMatch in place of yes."),
 )
-_YES = {"yes", "y", "x", "1", "true", "correct", "ok", "match", "✓", "✔"}
-_NO = {"no", "n", "0", "false", "incorrect", "wrong", "-"}
-_UNSURE = {"unsure", "?", "maybe", "notsure", "dontknow"}
+#: Beside a candidate, and unlike in a sheet of verdicts, an "x" can only be a tick.
+_MARKS = {"x": Verdict.CORRECT, "match": Verdict.CORRECT, "-": Verdict.INCORRECT}
 _NO_MATCH = {"nomatch", "nomatches", "none", "notermfound", "sssomnotermfound"}
 _HELP = "Use yes, no, unsure, no match, or the IRI of a match."
 
@@ -163,15 +163,16 @@ def _take_answer(item: FilledItem, row: Row) -> None:
     if not row["answer"]:
         return
     word = re.sub(r"[\s_'’:]|(?<=[a-z])[-.!]|[.,]0$", "", row["answer"].casefold())
+    verdict = _MARKS.get(word) or known_verdict(word)
     if word in _NO_MATCH:
         item.no_match = row
-    elif word in _NO:
+    elif verdict == Verdict.INCORRECT:
         item.rejected = True
-    elif word in _UNSURE:
+    elif verdict == Verdict.UNSURE:
         item.unsure = True
         if row["candidate"]:
             item.undecided[_iri(row, "candidate")] = row
-    elif word in _YES:
+    elif verdict == Verdict.CORRECT:
         item.matches[_relation(row), _iri(row, "candidate")] = row
     elif (relation := known_relation(row["answer"])) in INVERSE_RELATION:
         item.matches[str(relation), _iri(row, "candidate")] = row

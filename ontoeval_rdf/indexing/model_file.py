@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.formats.files import unpacked_limit, writing
+from ontoeval_rdf.formats.files import unpacked_limit
+from ontoeval_rdf.formats.writing import writing
 from ontoeval_rdf.indexing.evidence import FEATURES
 from ontoeval_rdf.indexing.extra import require_extra
 from ontoeval_rdf.indexing.indexer import Indexer
@@ -68,22 +69,22 @@ def save_indexer(indexer: Indexer, path: str | Path) -> None:
         )
 
 
-def load_indexer(path: str | Path) -> Indexer:
+def load_indexer(file: str | Path) -> Indexer:
     """The model that `index train` wrote."""
     require_extra()
     try:
-        with Path(path).open("rb") as file:
-            arrays = _arrays(file, unpacked_limit(Path(path).stat().st_size))
+        with Path(file).open("rb") as stream:
+            arrays = _arrays(stream, unpacked_limit(Path(file).stat().st_size))
         header = json.loads(arrays["header"].tobytes())
         if header["format"] != FORMAT:
-            raise InputError("was written by another version of ontoeval-rdf. Run `index train` again.", path)
+            raise InputError("was written by another version of ontoeval-rdf. Run `index train` again.", file)
         return _indexer(header, arrays)
     except OSError as error:
         raise InputError(
-            f"cannot be read ({error.strerror or error}). `index train` makes a model.", path
+            f"cannot be read ({error.strerror or error}). `index train` makes a model.", file
         ) from error
     except _MALFORMED as error:
-        raise InputError("is not a model, or is damaged. Make one with `index train`.", path) from error
+        raise InputError("is not a model, or is damaged. Make one with `index train`.", file) from error
 
 
 def _arrays(file: IO[bytes], limit: int) -> _Arrays:

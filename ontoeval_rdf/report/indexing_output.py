@@ -5,8 +5,8 @@ from dataclasses import asdict
 from pathlib import Path
 
 from ontoeval_rdf.errors import UsageError
-from ontoeval_rdf.formats.files import write_text
 from ontoeval_rdf.formats.tables import table_text
+from ontoeval_rdf.formats.writing import write_text
 from ontoeval_rdf.indexing.results import Study
 from ontoeval_rdf.report.html import to_html
 from ontoeval_rdf.report.indexing import study_document
@@ -29,6 +29,6 @@ def render_study(study: Study, format: str = "html") -> str:
     raise UsageError(f'"{format}" is not a format of the report. Use html, json, md or csv.')
 
 
-def write_study(study: Study, path: str | Path, *, format: str | None = None) -> None:
+def write_study(study: Study, file: str | Path, *, format: str | None = None) -> None:
     """Write the report whole or not at all, in `format` or else in the one that the extension names."""
-    write_text(path, render_study(study, format or report_format(path)))
+    write_text(file, render_study(study, format or report_format(file)))

@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ontoeval_rdf.errors import InputError, UsageError
 from ontoeval_rdf.evaluation.results import Results
-from ontoeval_rdf.formats.files import extension, write_text
+from ontoeval_rdf.formats.files import extension
+from ontoeval_rdf.formats.writing import write_text
 from ontoeval_rdf.report.data import TABLES, report_data
 
 _FORMAT_OF = {".html": "html", ".htm": "html", ".json": "json", ".md": "md", ".markdown": "md", ".csv": "csv"}
@@ -39,14 +40,14 @@ def render_report(
 
 def write_report(
     results: Results,
-    path: str | Path,
+    file: str | Path,
     *,
     format: str | None = None,
     title: str | None = None,
     table: str = "systems",
 ) -> None:
     """Write the report whole or not at all, in `format` or else in the one that the extension names."""
-    write_text(path, render_report(results, format or report_format(path), title=title, table=table))
+    write_text(file, render_report(results, format or report_format(file), title=title, table=table))
 
 
 def report_format(path: str | Path) -> str:

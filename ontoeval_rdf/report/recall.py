@@ -57,7 +57,7 @@ def recall_finding(results: RecallResults) -> Text:
 def unfound_sentence(measure: RecallMeasure) -> str:
     scope = {"topic": " in the topics", "partial gold set": " in the gold set"}.get(measure.kind, "")
     correct, unfound = _amount(measure.correct), _amount(measure.unfound)
-    return f"Of {correct} correct correspondences{scope}, no system found {unfound}."
+    return f"Of {correct} correct correspondences{scope}, every system missed {unfound}."
 
 
 def system_table(systems: Sequence[SystemRecall], caption: str = "") -> Table:

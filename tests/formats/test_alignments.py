@@ -179,3 +179,21 @@ def test_scores_are_kept_as_they_are_and_none_may_be_missing(tmp_path):
 )
 def test_name_loses_only_known_extensions(file, name):
     assert alignment_name(file) == name
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"concept,exactMatch,broadMatch,score\n{A}1,{B}1,,0.75\n{A}2,,{B}2,0.5\n{A}3,,,\n",
+        f"Links\n\nlabel;skos:broadMatch;IRI;Exact match;Exact match;Score\nx;;{A}1;;{B}1;0,75\ny;{B}2;{A}2;;;0,5\n",
+        f"source,relation,target,score,Correct?\n{A}1,=,{B}1,.75,yes\n{A}2,<,{B}2,.5,y\n{A}3,=,{B}3,1,no\n",
+    ],
+)
+def test_relations_as_headers_and_a_column_of_verdicts_are_read(tmp_path, text):
+    assert read_alignment(saved(tmp_path, "a.csv", text)).confidences == EXPECTED
+
+
+@pytest.mark.parametrize("between", [" ", "; ", ",", "|", "\n", "> <"])
+def test_several_iris_in_a_cell_are_not_joined_into_one(tmp_path, between):
+    path = saved(tmp_path, "a.csv", f'source,target\n{A}1,"{B}1{between}{B}2"\n')
+    assert "row 2" in (message := refusal(read_alignment, path)) and "several IRIs" in message

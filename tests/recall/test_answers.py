@@ -175,3 +175,45 @@ def test_search_forgives_order_accents_spelling_and_inflection(evaluation, text,
 @pytest.mark.parametrize("text", ["", " ", "zzz", '"} UNION {', "\0", "水稻"])
 def test_search_finds_nothing_for_what_is_like_no_label(evaluation, text):
     assert search_concepts(evaluation, text) == []
+
+
+def no_term_found(path, rows):
+    lines = (
+        row.replace(" ", "\t") for row in ["subject_id predicate_id object_id predicate_modifier", *rows]
+    )
+    path.write_text("\n".join([f"#curie_map: {{x: '{X}', y: '{Y}'}}", *lines]))
+    return path
+
+
+def test_no_term_found_in_a_gold_set_is_the_answer_no_match(evaluation, tmp_path):
+    draw_recall_sample(evaluation, 100)
+    rows = [
+        "x:rice skos:exactMatch y:rice",
+        "x:cafe skos:exactMatch sssom:NoTermFound",
+        "sssom:NoTermFound skos:exactMatch x:fodder",
+        "y:herbs skos:exactMatch sssom:NoTermFound",
+        "x:maize skos:exactMatch sssom:NoTermFound",
+        "x:maize skos:closeMatch y:corn",
+        "x:hay skos:broadMatch sssom:NoTermFound",
+        "x:millet skos:exactMatch sssom:NoTermFound Not",
+    ]
+    file = no_term_found(tmp_path / "gold.sssom.tsv", rows)
+    added = load_gold_set(evaluation, file=file)
+    assert (added.size, added.no_match) == (2, 3)
+    still_open = {item.concept.iri.removeprefix(X) for item in worksheet_items(evaluation)}
+    assert still_open == {"cereals", "maize", "rice", "buckwheat", "millet", "hay"}
+    assert load_gold_set(evaluation, file).batch is None
+    withdraw_batch(evaluation, added.batch)
+    assert recall_progress(evaluation)[0].open == 8
+
+
+def test_a_file_of_no_term_found_alone_gives_answers_and_no_gold_set(evaluation, tmp_path, caplog):
+    draw_recall_sample(evaluation, 100)
+    file = tmp_path / "none.ttl"
+    none = "<http://www.w3.org/2004/02/skos/core#exactMatch> <https://w3id.org/sssom/NoTermFound>"
+    file.write_text(f"<{X}cafe> {none} .\n<{X}tea> {none} .\n")
+    with pytest.raises(InputError, match="holds no correspondence"):
+        load_gold_set(evaluation, file, complete=True)
+    assert load_gold_set(evaluation, file).size == 0
+    assert recall_progress(evaluation)[0].no_match == 1
+    assert f"not recorded for 1 concepts, such as {X}tea" in caplog.text

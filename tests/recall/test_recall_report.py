@@ -25,7 +25,8 @@ def test_each_kind_of_recall_is_named_with_its_caveats(tmp_path):
     text, page = to_markdown(document(evaluation)), to_html(document(evaluation))
     sampled, topic, gold = re.split(r"\n### (?=Sampled|Topic|Recall against)", text)[1:]
     assert (
-        sampled.startswith("Sampled recall") and "Of 6 correct correspondences, no system found 1." in sampled
+        sampled.startswith("Sampled recall")
+        and "Of 6 correct correspondences, every system missed 1." in sampled
     )
     assert topic.startswith("Topic recall") and "favours matchers that use the hierarchy" in topic
     assert gold.startswith("Recall against a partial gold set") and "| F1" not in gold

@@ -83,6 +83,7 @@ def test_rejecting_the_candidates_is_not_no_match(evaluation, tmp_path, caplog):
             f"<{Y}rice>,{Y}hay; {Y}herbs",
             {(EXACT_MATCH, "rice"), (EXACT_MATCH, "hay"), (EXACT_MATCH, "herbs")},
         ),
+        *((yes, {(EXACT_MATCH, "corn")}) for yes in ("VRAI", "WAHR", "Sí")),
         (f"{Y}rice broadMatch {Y}grains", {(EXACT_MATCH, "rice"), (BROAD_MATCH, "grains")}),
         *(
             (none, set())

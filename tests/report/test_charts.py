@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ontoeval_rdf.model import Interval
 from ontoeval_rdf.report.charts.drawing import Axis, as_number
 from ontoeval_rdf.report.charts.plane import Point, Series, line_chart, scatter_chart
-from ontoeval_rdf.report.charts.rows import Bar, IntervalRow, bar_chart, interval_chart
+from ontoeval_rdf.report.charts.rows import IntervalRow, interval_chart
 
 
 def drawn(chart):
@@ -31,14 +31,6 @@ def test_an_interval_is_drawn_where_the_axis_says():
     assert (whisker.get("x1"), dot.get("cx"), whisker.get("x2")) == ("20%", "60%", "80%")
     assert {tick.text: tick.get("x") for tick in chart.iter("text")}["80%"] == "60%"
     assert chart.xpath("//svg[@role='img']/title/text()") == ["a: 80.0% (60.0–90.0%)"]
-
-
-def test_bars_run_from_zero_in_either_direction():
-    chart = drawn(bar_chart([Bar("up", 0.6), Bar("down", -0.4)], Axis()))
-    assert [(bar.get("x"), bar.get("width")) for bar in chart.iter("rect")] == [
-        ("40%", "60.00%"),
-        ("0%", "40.00%"),
-    ]
 
 
 def test_a_band_goes_out_along_the_low_ends_and_back_along_the_high_ones():

@@ -29,6 +29,9 @@ def record(results):
         "trial,a,b\nq1,0.5,0.25\nq2,1,1\nq3,0,0.75\nq4,0.5,0\n",
         "Search test\n\nTrial;a;b\nq1;0,5;0,25\n;;\nq2;1;1\nq3;0;0,75\nq4;50%;0\nq5;;\nMean;0,5;0,5\n",
         ",trial,need,frequency,topic,a,b\n0,q1,2,9,rice,.5,.25\n1,q2,x,9,hay,1,1\n2,q3,x,9,,0,.75\n3,q4,x,9,,.5,0\n",
+        "No.,trial,a,b,Diff\n1,q1,.5,.25,.25\n2,q2,1,1,0\n3,q3,0,.75,-.75\n4,q4,.5,0,.5\n"
+        ",Std. dev.,.4,.5\n,Mean score,1,0\n",
+        "trial,system,score\nq1,a,.5\nq2,A,1\nq3,a,0\nq4,a,.5\nq4,b,0\nQ3,b,.75\nq2,B,1\nq1,b,.25\n",
         "system\ttrial\tF1\na\tq1\t.5\na\tq2\t1\na\tq3\t0\na\tq4\t.5\nb\tq4\t0\nb\tq3\t.75\nb\tq2\t1\nb\tq1\t.25\n",
     ],
 )
@@ -148,3 +151,8 @@ def test_the_command_prints_json_and_needs_no_store(cli, tmp_path):
     )
     assert (pair["z"], pair["p_value"]) == pytest.approx((14 / 6, 0.0288), abs=1e-4)
     assert not (tmp_path / "ontoeval-store").exists()
+
+
+def test_names_that_differ_in_case_stay_apart_where_both_have_a_score(compare):
+    results = compare("trial,system,score\nturkey,a,1\nTurkey,a,0\nturkey,b,0\nTurkey,b,1\n")
+    assert record(results) == (1, 1, 0)

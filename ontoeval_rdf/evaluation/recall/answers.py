@@ -97,22 +97,28 @@ def effective(answers: Iterable[Answer]) -> dict[Key, Answer]:
 
 def add_answers(thesauri: Thesauri, answers: Sequence[Answer], batch: Batch) -> AnswersAdded:
     """Store, all or none, those answers that differ from their judge's last."""
-    evaluation = thesauri.evaluation
-    graph = evaluation.graph("recall")
-    with evaluation.lock:
-        earlier = read_answers(thesauri, Records(evaluation.store, graph))
-        last = {(answer.key, answer.judge, answer.role): answer for answer in earlier}
-        before = [last.get((answer.key, answer.judge, answer.role)) for answer in answers]
-        new = [(answer, old) for answer, old in zip(answers, before, strict=True) if answer != old]
-        # After every earlier answer, so that it supersedes them even if a clock was wrong.
-        time = max([datetime.now(UTC), *(answer.time + timedelta(milliseconds=1) for answer in earlier[-1:])])
-        quads = [
-            quad for answer, _ in new for quad in _quads(thesauri, graph, replace(answer, time=time), batch)
-        ]
-        if new:
-            append(evaluation.store, list(dict.fromkeys([*batch.quads(), *quads])))
+    with thesauri.evaluation.lock:
+        quads, added = new_answers(thesauri, answers, batch)
+        if quads:
+            append(thesauri.evaluation.store, [*batch.quads(), *quads])
+    return added
+
+
+def new_answers(
+    thesauri: Thesauri, answers: Sequence[Answer], batch: Batch
+) -> tuple[list[Quad], AnswersAdded]:
+    """The quads of the answers that differ from their judge's last. Hold the lock until they are stored."""
+    graph = thesauri.evaluation.graph("recall")
+    earlier = read_answers(thesauri, Records(thesauri.evaluation.store, graph))
+    last = {(answer.key, answer.judge, answer.role): answer for answer in earlier}
+    before = [last.get((answer.key, answer.judge, answer.role)) for answer in answers]
+    new = [(answer, old) for answer, old in zip(answers, before, strict=True) if answer != old]
+    # After every earlier answer, so that it supersedes them even if a clock was wrong.
+    time = max([datetime.now(UTC), *(answer.time + timedelta(milliseconds=1) for answer in earlier[-1:])])
+    quads = (quad for answer, _ in new for quad in _quads(thesauri, graph, replace(answer, time=time), batch))
     changed = sum(old is not None for _, old in new)
-    return AnswersAdded(batch.id if new else None, len(new), changed, len(answers) - len(new))
+    added = AnswersAdded(batch.id if new else None, len(new), changed, len(answers) - len(new))
+    return list(dict.fromkeys(quads)), added
 
 
 def _quads(thesauri: Thesauri, graph: str, answer: Answer, batch: Batch) -> list[Quad]:

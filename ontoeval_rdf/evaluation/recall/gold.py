@@ -7,24 +7,26 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from pyoxigraph import NamedNode
+from pyoxigraph import NamedNode, Quad
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.evaluation.batches import Batch, append, withdrawn
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.pool import read_pool
-from ontoeval_rdf.evaluation.recall.answers import Answer, AnswersAdded, Key, add_answers
+from ontoeval_rdf.evaluation.recall.answers import Answer, AnswersAdded, Key, add_answers, new_answers
 from ontoeval_rdf.evaluation.recall.links import link_quads, read_links
 from ontoeval_rdf.evaluation.recall.plans import chosen, read_plans
 from ontoeval_rdf.evaluation.recall.thesauri import SIDES, Thesauri
 from ontoeval_rdf.evaluation.rewrites import rewritten
 from ontoeval_rdf.evaluation.sides import Sides
-from ontoeval_rdf.formats.alignments import read_alignment
-from ontoeval_rdf.model import Correspondence, Role
+from ontoeval_rdf.formats.alignments import read_alignment, read_with_unmatched
+from ontoeval_rdf.model import Alignment, Correspondence, Role
 from ontoeval_rdf.store.records import Records, Value, instance, statements, term
 from ontoeval_rdf.vocab import EXACT_MATCH, INVERSE_RELATION
 
 log = logging.getLogger(__name__)
+
+_EMPTY = "holds no correspondence, so it cannot tell what is correct. Nothing was loaded."
 
 
 @dataclass(frozen=True)
@@ -43,42 +45,44 @@ class GoldAdded:
 
     batch: str | None
     size: int
+    #: Concepts that the file says have no match.
+    no_match: int = 0
 
 
-def load_gold_set(evaluation: Evaluation, path: str | Path, *, complete: bool = False) -> GoldAdded:
+def load_gold_set(evaluation: Evaluation, file: str | Path, *, complete: bool = False) -> GoldAdded:
     """Load correct correspondences from an alignment in any format.
 
     Partial sets add up. A `complete` one takes the place of all sets before it, until it is retracted.
+    A concept whose only match in the file is `sssom:NoTermFound` gets the answer "no match".
     """
+    alignment, unmatched = read_with_unmatched(file)
+    name = Path(file).name
+    batch = Batch(f"gold set {name}")
     with evaluation.lock:
         thesauri, graph = Thesauri(evaluation), evaluation.graph("recall")
         sides = _sides(thesauri)
-        gold = _read(thesauri, sides, path, complete)
+        gold = _conformed(thesauri, sides, alignment, file, complete)
+        answers = _no_match_answers(thesauri, unmatched, gold, name)
+        if not gold.correct and (complete or not answers):
+            raise InputError(_EMPTY, file)
+        quads, _ = new_answers(thesauri, answers, batch)
         old = read_gold(thesauri, Records(evaluation.store, graph), sides)
-        if old and _adds_nothing(gold, old):
-            return GoldAdded(None, len(gold.correct))
-        batch = Batch(f"gold set {Path(path).name}")
-        node = instance("gold-set", batch.id)
-        values: dict[str, Value] = {
-            "rdf:type": term("oe:GoldSet"),
-            "rdfs:label": Path(path).name,
-            "oe:complete": complete,
-            "prov:generatedAtTime": batch.started,
-            "prov:wasGeneratedBy": NamedNode(batch.iri),
-        }
-        links = link_quads(graph, node, "oe:lists", gold.correct)
-        links += link_quads(graph, node, "oe:leavesUndecided", _as_links(gold.undecided))
-        append(evaluation.store, [*batch.quads(), *statements(graph, node, values), *links])
-    return GoldAdded(batch.id, len(gold.correct))
+        if gold.correct and not (old and _adds_nothing(gold, old)):
+            quads += _quads(graph, gold, name, batch)
+        if quads:
+            append(evaluation.store, [*batch.quads(), *quads])
+    return GoldAdded(batch.id if quads else None, len(gold.correct), len(answers))
 
 
 def answer_from_reference(
-    evaluation: Evaluation, path: str | Path, *, topic: str | None = None
+    evaluation: Evaluation, file: str | Path, *, topic: str | None = None
 ) -> AnswersAdded:
     """Let a complete reference answer the sample and the topics. A concept that it lacks has no match."""
     thesauri = Thesauri(evaluation)
     plans = chosen(read_plans(thesauri, Records(evaluation.store, evaluation.graph("recall"))), topic)
-    gold = _read(thesauri, _sides(thesauri), path, complete=True)
+    gold = _conformed(thesauri, _sides(thesauri), read_alignment(file), file, complete=True)
+    if not gold.correct:
+        raise InputError(_EMPTY, file)
     matches: dict[Key, set[tuple[str, str]]] = defaultdict(set)
     undecided: dict[Key, set[str]] = defaultdict(set)
     for source, relation, target in gold.correct:
@@ -87,7 +91,7 @@ def answer_from_reference(
     for source, target in gold.undecided:
         undecided["source", source].add(target)
         undecided["target", target].add(source)
-    name = Path(path).name
+    name = Path(file).name
     answers = [
         Answer(*key, name, frozenset(matches[key]), frozenset(undecided[key]), role=Role.REFERENCE)
         for key in dict.fromkeys(key for plan in plans for _, key in plan.order)
@@ -122,6 +126,38 @@ def read_gold(thesauri: Thesauri, records: Records, sides: Sides | None = None) 
     )
 
 
+def _no_match_answers(
+    thesauri: Thesauri, unmatched: Collection[str], gold: GoldSet, judge: str
+) -> list[Answer]:
+    """One with no equivalent may still have a link of another kind, and then it has a match."""
+    linked = {iri for pair in (*(link[::2] for link in gold.correct), *gold.undecided) for iri in pair}
+    concepts = set(map(thesauri.rewritten, unmatched)) - linked
+    sides = SIDES if concepts and all(map(thesauri.loaded, SIDES)) else ()
+    keys = [(side, iri) for side in sides for iri in sorted(concepts & thesauri.concepts(side))]
+    if unknown := concepts.difference(iri for _, iri in keys):
+        log.warning(
+            f'warning: "no match" was not recorded for {len(unknown):,} concepts, such as {min(unknown)}. '
+            "That needs both thesauri loaded, and the concept in one of them."
+        )
+    return [Answer(side, iri, judge, role=Role.REFERENCE) for side, iri in keys]
+
+
+def _quads(graph: str, gold: GoldSet, name: str, batch: Batch) -> list[Quad]:
+    node = instance("gold-set", batch.id)
+    values: dict[str, Value] = {
+        "rdf:type": term("oe:GoldSet"),
+        "rdfs:label": name,
+        "oe:complete": gold.complete,
+        "prov:generatedAtTime": batch.started,
+        "prov:wasGeneratedBy": NamedNode(batch.iri),
+    }
+    return [
+        *statements(graph, node, values),
+        *link_quads(graph, node, "oe:lists", gold.correct),
+        *link_quads(graph, node, "oe:leavesUndecided", _as_links(gold.undecided)),
+    ]
+
+
 def _adds_nothing(new: GoldSet, old: GoldSet) -> bool:
     if new.complete:
         return old.complete and (new.correct, new.undecided) == (old.correct, old.undecided)
@@ -139,17 +175,14 @@ def _sides(thesauri: Thesauri) -> Sides:
     return Sides.of(read_pool(evaluation, evaluation.state_with_pool()).values())
 
 
-def _read(thesauri: Thesauri, sides: Sides, path: str | Path, complete: bool) -> GoldSet:
-    alignment = read_alignment(path)
+def _conformed(
+    thesauri: Thesauri, sides: Sides, alignment: Alignment, path: str | Path, complete: bool
+) -> GoldSet:
     for note in alignment.notes:
         log.info(f"{path}: {note}.")
     undecided = _as_links(alignment.undecided)
     moves = sides.conformed([*alignment.confidences, *undecided], thesauri.state.rewrites, str(path))
     correct = frozenset(moves[each] for each in alignment.confidences)
-    if not correct:
-        raise InputError(
-            "holds no correspondence, so it cannot tell what is correct. Nothing was loaded.", path
-        )
     for side, unknown, _ in sides.mismatches(correct):
         # Without the thesauri, concepts that no system matched are unknown too, and rightly in the file.
         if all(map(thesauri.loaded, SIDES)) or sides.foreign(unknown):

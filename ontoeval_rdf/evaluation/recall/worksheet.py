@@ -56,7 +56,7 @@ def worksheet_items(
 
 def export_worksheet(
     evaluation: Evaluation,
-    path: str | Path,
+    file: str | Path,
     *,
     topic: str | None = None,
     limit: int | None = None,
@@ -66,14 +66,14 @@ def export_worksheet(
     overwrite: bool = False,
 ) -> int:
     """Write `worksheet_items` as CSV, TSV or xlsx, and return how many concepts that is."""
-    if Path(path).exists() and not overwrite and not _is_blank(path):
-        raise InputError("exists, and may hold answers. Choose another name, or pass --overwrite.", path)
+    if Path(file).exists() and not overwrite and not _is_blank(file):
+        raise InputError("exists, and may hold answers. Choose another name, or pass --overwrite.", file)
     items = worksheet_items(evaluation, topic=topic, limit=limit, candidates=candidates, answered=answered)
     if not items:
         raise UsageError(
             "every concept has an answer. See `recall show`, or pass --all to go over them again."
         )
-    write_worksheet(path, items, judge=judge)
+    write_worksheet(file, items, judge=judge)
     return len(items)
 
 
@@ -113,20 +113,20 @@ def record_answer(
     return add_answers(thesauri, [answer], batch or Batch(f"recall answers by {judge}"))
 
 
-def load_worksheet(evaluation: Evaluation, path: str | Path, *, judge: str | None = None) -> AnswersAdded:
+def load_worksheet(evaluation: Evaluation, file: str | Path, *, judge: str | None = None) -> AnswersAdded:
     """Load the answers in a worksheet, all or none. A concept without one stays open: it is not "no match"."""
-    if extension(path) in (".rdf", ".xml", ".ttl", ".nt", ".owl"):
-        raise InputError("is not a worksheet. Load a ready alignment with `recall gold`.", path)
-    items = read_worksheet(path)
+    if extension(file) in (".rdf", ".xml", ".ttl", ".nt", ".owl"):
+        raise InputError("is not a worksheet. Load a ready alignment with `recall gold`.", file)
+    items = read_worksheet(file)
     thesauri = Thesauri(evaluation)
     answers = [_answer(thesauri, item, judge) for item in items if item.answered]
-    _refuse_twins(answers, path)
+    _refuse_twins(answers, file)
     if rejected := [item for item in items if item.rejected and not item.answered]:
         log.warning(
-            f'warning: {path}: {len(rejected):,} concepts have only "no" for an answer (the first in '
+            f'warning: {file}: {len(rejected):,} concepts have only "no" for an answer (the first in '
             f'{rejected[0].row.place}), and stay open. Write "no match" if the whole thesaurus has none.'
         )
-    added = add_answers(thesauri, answers, Batch(f"recall worksheet {Path(path).name}"))
+    added = add_answers(thesauri, answers, Batch(f"recall worksheet {Path(file).name}"))
     return replace(added, blank=len(items) - len(answers))
 
 

@@ -24,7 +24,7 @@ class DrawnTrial(NamedTuple):
     frequency: int
 
 
-def draw_trials(path: str | Path, size: int, *, seed: int = 0, column: str | None = None) -> list[DrawnTrial]:
+def draw_trials(file: str | Path, size: int, *, seed: int = 0, column: str | None = None) -> list[DrawnTrial]:
     """Draw needs in proportion to their frequency, with replacement.
 
     Trials are then independent draws from real use, so their plain mean estimates the score in use, and the
@@ -32,14 +32,16 @@ def draw_trials(path: str | Path, size: int, *, seed: int = 0, column: str | Non
     """
     if not 1 <= size <= MOST_TRIALS:
         raise UsageError(f"the number of trials must be from 1 to {MOST_TRIALS:,}.")
-    counts = sorted(read_query_log(path, column=column).items())
+    counts = sorted(read_query_log(file, column=column).items())
     ends = list(accumulate(count for _, count in counts))
     trials = [
         DrawnTrial(trial, *counts[bisect_right(ends, _random(seed, trial) % ends[-1])])
         for trial in range(1, size + 1)
     ]
     distinct = len({trial.need for trial in trials})
-    log.info(f"Drew {size:,} trials ({distinct:,} needs) from {ends[-1]:,} searches ({len(counts):,} needs).")
+    log.info(
+        f"Drew {size:,} trials from {ends[-1]:,} searches, with {distinct:,} of their {len(counts):,} needs."
+    )
     if size < RELIABLE_TRIALS:
         log.warning(f"warning: the sign test wants at least {RELIABLE_TRIALS} trials that are not ties.")
     return trials

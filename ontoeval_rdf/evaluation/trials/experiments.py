@@ -57,7 +57,7 @@ def remove_experiment(evaluation: Evaluation, name: str) -> None:
     evaluation.store.change(remove=_parts(evaluation, instance("experiment", evaluation.name, name)))
 
 
-def export_trials(evaluation: Evaluation, path: str | Path, *, name: str | None = None) -> int:
+def export_trials(evaluation: Evaluation, file: str | Path, *, name: str | None = None) -> int:
     """Write an experiment's scores in long form, which `compare_trials` reads. Returns the number of trials."""
     experiments = read_experiments(evaluation, name)
     if len(experiments) != 1:
@@ -70,7 +70,7 @@ def export_trials(evaluation: Evaluation, path: str | Path, *, name: str | None 
         for system, scores in table.scores.items()
         for trial, score in zip(table.trials, scores, strict=True)
     ]
-    write_table(path, ("trial", "need", "system", "measure", "score"), rows)
+    write_table(file, ("trial", "need", "system", "measure", "score"), rows)
     return len(experiment.tables[0].trials)
 
 

@@ -26,10 +26,6 @@ def as_percent(tick: float) -> str:
     return f"{tick * 100:g}%".replace("-", "−")
 
 
-def as_points(tick: float) -> str:
-    return f"{tick * 100:+g}".replace("-", "−") if tick else "0"
-
-
 def as_number(tick: float) -> str:
     return f"{tick:,.10g}".replace("-", "−")
 

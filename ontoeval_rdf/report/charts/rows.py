@@ -18,14 +18,6 @@ class IntervalRow(NamedTuple):
     value: str = ""
 
 
-class Bar(NamedTuple):
-    """`value` is printed beside the bar; by default it is the length in per cent."""
-
-    label: str
-    length: float
-    value: str = ""
-
-
 def interval_chart(rows: Sequence[IntervalRow], axis: Axis, *, mark: float | None = None) -> Markup:
     """A forest plot: a dot for each estimate, a line for its interval, and an upright line at `mark`."""
     ends = [end for row in rows if row.interval for end in (row.interval.low, row.interval.high)]
@@ -34,17 +26,6 @@ def interval_chart(rows: Sequence[IntervalRow], axis: Axis, *, mark: float | Non
     lines = (
         _row(label, value or numbers.estimate(interval), backdrop + _whisker(scale, interval))
         for label, interval, value in rows
-    )
-    return _chart(lines, axis, scale)
-
-
-def bar_chart(bars: Sequence[Bar], axis: Axis) -> Markup:
-    """Horizontal bars from zero."""
-    scale = axis.scale([0, *(bar.length for bar in bars)])
-    grid = _grid(scale)
-    lines = (
-        _row(label, value or numbers.percent(length), grid + _bar(scale, length))
-        for label, length, value in bars
     )
     return _chart(lines, axis, scale)
 
@@ -79,8 +60,3 @@ def _whisker(scale: Scale, interval: Interval | None) -> Markup:
     low, high = scale.across(interval.low), scale.across(interval.high)
     line = element("line", x1=low, x2=high, y1="50%", y2="50%", class_="whisker")
     return line + element("circle", cx=scale.across(interval.estimate), cy="50%", r=4, class_="dot")
-
-
-def _bar(scale: Scale, length: float) -> Markup:
-    left, right = sorted([scale.place(0), scale.place(length)])
-    return element("rect", x=f"{left:g}%", width=f"{right - left:.2f}%", y="20%", height="60%", class_="bar")
