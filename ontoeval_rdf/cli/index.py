@@ -36,8 +36,10 @@ def train(
     seed: Annotated[int, typer.Option(metavar="S", help="Seeds the folds and the first weights.")] = 0,
 ) -> None:
     """Learn to suggest subjects from the whole thesaurus, for documents in the language of --lang."""
+    from ontoeval_rdf.indexing.extra import require_extra
     from ontoeval_rdf.indexing.training import train_indexer
 
+    require_extra()
     with opened(context) as evaluation:
         done = train_indexer(
             evaluation.store, thesaurus, corpora, model, language=evaluation.language, seed=seed

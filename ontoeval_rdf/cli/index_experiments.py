@@ -99,10 +99,12 @@ def experiment(
     Repeat --only, --size, --threshold, --mode or --depth to give several.
     """
     from ontoeval_rdf.indexing.experiments import PAPER, run_experiments
+    from ontoeval_rdf.indexing.extra import require_extra
     from ontoeval_rdf.indexing.settings import ExperimentSettings
     from ontoeval_rdf.report.indexing import findings
     from ontoeval_rdf.report.indexing_output import render_study
 
+    require_extra()
     destination = Destination.of(format, out, html_file="indexing.html")
     settings = ExperimentSettings(
         experiments=[each.lower() for each in only or ()],
@@ -140,8 +142,10 @@ def prune(
     ] = 1.0,
 ) -> None:
     """Write the part of a thesaurus that is more frequent in a domain than in everyday text."""
+    from ontoeval_rdf.indexing.extra import require_extra
     from ontoeval_rdf.indexing.pruning import prune_thesaurus
 
+    require_extra()
     with opened(context) as evaluation:
         done = prune_thesaurus(
             evaluation.store,
