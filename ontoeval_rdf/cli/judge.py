@@ -31,7 +31,7 @@ def print_judged(judged: Judged) -> None:
         flush=True,
     )
     counts = {
-        "in place of another verdict by the same judge": judged.changed,
+        "in place of a different earlier verdict": judged.changed,
         "in the store already": judged.known,
     }
     print_notes([*(f"{count:,} {what}" for what, count in counts.items() if count), *judged.notes])

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ontoeval_rdf.evaluation.loading import Loaded
 
 app = new_app("Load thesauri, alignments, judgements or scores.")
-remove = new_app("Take out an alignment, a thesaurus or scores. Judgements always stay.")
+remove = new_app("Take out an alignment, a thesaurus, scores or a rewrite. Judgements always stay.")
 
 Files = Annotated[list[Path], typer.Argument(metavar="FILE...", show_default=False)]
 File = Annotated[Path, typer.Argument(metavar="FILE", show_default=False)]
@@ -129,3 +129,15 @@ def remove_some_scores(context: typer.Context, name: Name) -> None:
     with opened(context) as evaluation:
         remove_scores(evaluation, name)
     print(f"Removed {name}.")
+
+
+@remove.command("rewrite")
+def remove_a_rewrite(
+    context: typer.Context, rewrite: Annotated[str, typer.Argument(metavar="OLD=NEW", show_default=False)]
+) -> None:
+    """Stop applying a rewrite."""
+    from ontoeval_rdf.evaluation.direction import remove_rewrite
+
+    with opened(context) as evaluation:
+        remove_rewrite(evaluation, rewrite)
+    print("Removed the rewrite. Load the alignments that it changed again, with --replace.")

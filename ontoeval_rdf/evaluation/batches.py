@@ -1,7 +1,8 @@
 """Batches: the unit in which people's work comes in, and in which it can be withdrawn."""
 
 import secrets
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from pyoxigraph import Literal, NamedNode, Quad
@@ -64,19 +65,18 @@ def revision(store: Store) -> str:
     return " ".join(sorted(Records(store, CATALOGUE_GRAPH).about(STORE).all("oe:revision")))
 
 
-def withdraw(store: Store, iri: str) -> None:
+def withdraw(store: Store, iri: str, also: Iterable[Quad] = ()) -> None:
     """Mark a batch, or one judgement, as withdrawn. Nothing is deleted."""
-    append(store, statements(JUDGEMENTS_GRAPH, NamedNode(iri), {"prov:invalidatedAtTime": datetime.now(UTC)}))
+    mark = statements(JUDGEMENTS_GRAPH, NamedNode(iri), {"prov:invalidatedAtTime": datetime.now(UTC)})
+    append(store, [*mark, *also])
 
 
-def withdraw_batch(evaluation: Evaluation, identifier: str) -> Batch:
-    """Withdraw the batch with that id or IRI, unless it is withdrawn already."""
+def find_batch(evaluation: Evaluation, identifier: str) -> Batch:
+    """The batch with that id or IRI."""
     known = batches(evaluation)
     batch = next((each for each in known if identifier.strip().lower() in (each.id, each.iri)), None)
     if batch is None:
         recent = "; ".join(f"{each.id} ({each.description})" for each in known[-5:])
         advice = f"The latest are: {recent}. `query batches` lists all." if known else "The store has none."
         raise UsageError(f'there is no batch "{identifier}". {advice}')
-    if not batch.withdrawn:
-        withdraw(evaluation.store, batch.iri)
-    return replace(batch, withdrawn=True)
+    return batch

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from ontoeval_rdf.evaluation.assessment import Assessment
-from ontoeval_rdf.stats.arrays import UNJUDGED, UNSURE
+from ontoeval_rdf.stats.arrays import INCORRECT, UNJUDGED, UNSURE
 
 #: From this share of the verdicts, those left out as unsure can move an estimate by more than its margin.
 MANY_UNSURE = 0.05
@@ -41,6 +41,14 @@ def _about_the_verdicts(assessment: Assessment) -> Iterator[str]:
                 f'The stratum "{assessment.frame.strata[index].name}" has no verdict, so the intervals allow for '
                 "all of it being right and all of it being wrong."
             )
+    volunteered = assessment.codes[usage.outside & ~assessment.snapshot.ever_drawn]
+    if outside := len(volunteered):
+        wrong = int((volunteered == INCORRECT).sum())
+        yield (
+            f"The estimates leave out {outside:,} verdicts ({wrong:,} of them incorrect) on correspondences that the "
+            "sample did not draw, because those are not a random choice. "
+            "`sample --redraw` with a new --seed counts them."
+        )
     if waiting := int(usage.waiting.sum()):
         yield (
             f"{waiting:,} verdicts were given ahead of their turn in the sample's order. They will count once the "

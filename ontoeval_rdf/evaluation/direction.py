@@ -4,6 +4,7 @@ import logging
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 
+from ontoeval_rdf.errors import UsageError
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.pool import read_alignments, read_pool, with_alignments
 from ontoeval_rdf.evaluation.rewrites import extended, parse_rewrites
@@ -25,6 +26,15 @@ def use_thesauri(evaluation: Evaluation, source: str, target: str, *, rewrites: 
     new, pool = redirected(evaluation, old, rewrites, (source, target))
     evaluation.commit(old, new)
     warn_of_strangers(evaluation, new, known_sides(evaluation, new, ()), pool.values(), "the alignments")
+
+
+def remove_rewrite(evaluation: Evaluation, rewrite: str) -> None:
+    """Stop applying `OLD=NEW`. Alignments that it changed keep their new IRIs until they are loaded again."""
+    old = evaluation.state()
+    (unwanted,) = parse_rewrites([rewrite])
+    if unwanted not in old.rewrites:
+        raise UsageError(f"the evaluation has no rewrite {rewrite}. `status` lists those that it has.")
+    evaluation.commit(old, replace(old, rewrites=tuple(each for each in old.rewrites if each != unwanted)))
 
 
 def known_sides(evaluation: Evaluation, state: State, pool: Collection[Correspondence]) -> Sides:
@@ -78,7 +88,8 @@ def with_inferred_thesauri(
         return state
     concepts = {name: concept_iris(evaluation.store, each.graph) for name, each in stored.items()}
     concepts |= incoming or {}
-    seen = Sides.of(pool)
+    backwards = Sides((), ()).backwards([(each.source, each.target) for each in pool])
+    seen = Sides.of([each for each in pool if (each.source, each.target) not in backwards])
     return replace(
         state,
         source=state.source if state.source in names else _holder("source", set(seen.sources), concepts),
@@ -124,5 +135,5 @@ def warn_of_strangers(
             where = f'the thesaurus "{stored.name}"' if stored else "any alignment loaded so far"
             log.warning(
                 f"warning: {origin}: {len(unknown):,} of {total:,} {side} concepts, such as {min(unknown)}, are not in "
-                f"{where}. {sides.remedy(unknown)}"
+                f"{where}. {sides.remedy(unknown, side)}"
             )

@@ -71,10 +71,14 @@ def stamped(judgement: Judgement, batch: Batch, earlier: Iterable[Judgement] = (
     )
 
 
-def write_journal(store: Store, batch: Batch, judgements: Iterable[Judgement]) -> None:
+def write_journal(
+    store: Store, batch: Batch, judgements: Iterable[Judgement], also: Iterable[Quad] = ()
+) -> None:
     """Store `stamped` judgements with their batch: all or none, and on disk when this returns."""
+    append(store, [*batch.quads(), *journal_quads(judgements), *also])
+
+
+def journal_quads(judgements: Iterable[Judgement]) -> list[Quad]:
     graph = NamedNode(JUDGEMENTS_GRAPH)
     triples = dict.fromkeys(triple for each in judgements for triple in judgement_triples(each))
-    append(
-        store, [*batch.quads(), *(Quad(each.subject, each.predicate, each.object, graph) for each in triples)]
-    )
+    return [Quad(each.subject, each.predicate, each.object, graph) for each in triples]

@@ -6,11 +6,11 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontoeval_rdf.errors import InputError, UsageError
-from ontoeval_rdf.evaluation.batches import Batch, withdraw_batch
+from ontoeval_rdf.evaluation.batches import Batch, find_batch, withdraw
 from ontoeval_rdf.evaluation.dataset import refresh_verdicts
 from ontoeval_rdf.evaluation.direction import known_sides, redirected
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.recording import Judged, record
+from ontoeval_rdf.evaluation.recording import Judged, handed_on, record
 from ontoeval_rdf.evaluation.rewrites import rewritten
 from ontoeval_rdf.evaluation.sides import Sides
 from ontoeval_rdf.evaluation.verdicts import restated, undirected
@@ -109,9 +109,6 @@ def judge_by_reference(
     if state != old:
         evaluation.commit(old, state)
     wanted = sorted(pool) if whole_pool else [row.correspondence for row in sample_rows(evaluation, state)]
-    # A sample drawn before `use` turned the evaluation states its members the other way round.
-    turned = Sides.of(pool).backwards({(each.source, each.target) for each in wanted if each not in pool})
-    wanted = [(each.reversed() or each) if (each.source, each.target) in turned else each for each in wanted]
     name = Path(file).name
     judgements = [
         Judgement(each, reference.verdict(each), judge=name, role=Role.REFERENCE) for each in wanted
@@ -134,7 +131,12 @@ def _refuse_contradictions(judgements: Iterable[Judgement], origin: str) -> None
 
 
 def retract(evaluation: Evaluation, batch: str) -> Batch:
-    """Withdraw a batch of judgements, recall answers or a rule's acceptances. It stays in the store, marked."""
-    withdrawn = withdraw_batch(evaluation, batch)
+    """Withdraw a batch of judgements, recall answers or a rule's acceptances. It stays in the store, marked.
+
+    A verdict that a later batch repeated goes on standing as part of that one.
+    """
+    found = find_batch(evaluation, batch)
+    if not found.withdrawn:
+        withdraw(evaluation.store, found.iri, also=handed_on(evaluation.store, found))
     refresh_verdicts(evaluation, evaluation.state())
-    return withdrawn
+    return replace(found, withdrawn=True)

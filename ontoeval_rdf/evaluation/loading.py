@@ -15,7 +15,7 @@ from ontoeval_rdf.evaluation.direction import (
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.pool import Confidences, read_pool, with_alignments
 from ontoeval_rdf.evaluation.rewrites import rewritten
-from ontoeval_rdf.evaluation.sides import Sides, moved_values
+from ontoeval_rdf.evaluation.sides import Sides, moved_values, without_twins
 from ontoeval_rdf.evaluation.state import State
 from ontoeval_rdf.formats.thesaurus import ThesaurusView, read_thesaurus
 from ontoeval_rdf.model import Alignment, Correspondence
@@ -163,9 +163,8 @@ def add_alignments(
                 first = seen or [rewritten(each, state.rewrites) for each in alignment.confidences]
                 state = with_inferred_thesauri(evaluation, state, first)
             sides = known_sides(evaluation, state, seen)
-        confidences = moved_values(
-            alignment.confidences, sides.conformed(alignment.confidences, state.rewrites, name)
-        )
+        moves = sides.conformed(alignment.confidences, state.rewrites, name)
+        confidences = without_twins(moved_values(alignment.confidences, moves), seen)
         warn_of_strangers(evaluation, state, sides, confidences, name)
         added[name] = (confidences, (origins or {}).get(name, ""))
         seen.update(confidences)

@@ -59,7 +59,12 @@ class AsInThePaper:
         )
 
     def _estimates(self, masks: Bools) -> list[PaperEstimate | None]:
-        return [paper_estimate(self._pool, self._usage, mask) for mask in masks.T]
+        """None for a set of which a part has no random verdict: the formulas would take the others for random."""
+        usage = self._usage
+        return [
+            None if (mask & usage.blind).any() else paper_estimate(self._pool, usage, mask)
+            for mask in masks.T
+        ]
 
     def precisions(self, masks: Bools) -> list[Interval | None]:
         return [each.interval if each else None for each in self._estimates(masks)]

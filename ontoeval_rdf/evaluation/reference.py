@@ -23,12 +23,15 @@ class Reference:
     undecided: frozenset[tuple[str, str]]
 
     def verdict(self, correspondence: Correspondence) -> Verdict:
-        if (correspondence.source, correspondence.target) in self.undecided:
+        """The same for a claim and its reverse."""
+        source, _, target = correspondence
+        if (source, target) in self.undecided or (target, source) in self.undecided:
             return Verdict.UNSURE
-        return Verdict.CORRECT if correspondence in self.correct else Verdict.INCORRECT
+        listed = correspondence in self.correct or correspondence.reversed() in self.correct
+        return Verdict.CORRECT if listed else Verdict.INCORRECT
 
     def decided(self, correspondences: Iterable[Correspondence]) -> set[Correspondence]:
-        return {each for each in correspondences if (each.source, each.target) not in self.undecided}
+        return {each for each in correspondences if self.verdict(each) is not Verdict.UNSURE}
 
 
 def read_reference(file: str | Path, sides: Sides, rewrites: Rewrites) -> Reference:
@@ -45,13 +48,14 @@ def read_reference(file: str | Path, sides: Sides, rewrites: Rewrites) -> Refere
 
 
 def check_same_ground(reference: Reference, pool: Collection[Correspondence], file: str | Path) -> None:
-    """Refuse a reference that shares nothing with the pool because its IRIs are of another kind."""
+    """Warn of a reference that shares nothing with the pool, and refuse it if its IRIs are of another kind."""
+    if any(reference.verdict(each) is not Verdict.INCORRECT for each in pool):
+        return
     sides, theirs = Sides.of(pool), Sides.of(reference.correct)
-    if reference.correct.isdisjoint(pool) and (
-        sides.foreign(theirs.sources) or sides.foreign(theirs.targets)
-    ):
-        raise InputError(
-            f"none of its correspondences is in the pool, so it would call everything incorrect. "
-            f"{sides.diagnosis(reference.correct)}",
-            file,
-        )
+    problem = (
+        f"none of its correspondences is in the pool, so it calls everything incorrect. "
+        f"{sides.diagnosis(reference.correct)}"
+    )
+    if sides.foreign(theirs.sources) or sides.foreign(theirs.targets):
+        raise InputError(f"{problem} Nothing was judged.", file)
+    log.warning(f"warning: {file}: {problem}")

@@ -35,7 +35,7 @@ def _parse(text: str) -> tuple[str, str]:
 
 
 def extended(rewrites: Rewrites, more: Rewrites) -> tuple[tuple[str, str], ...]:
-    """The newest come last, so that one can undo an earlier one."""
+    """The newest come last, and so have the last word."""
     return (*(each for each in rewrites if each not in more), *dict.fromkeys(more))
 
 

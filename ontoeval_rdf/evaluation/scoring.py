@@ -9,6 +9,7 @@ from ontoeval_rdf.evaluation.loading import Files, read_alignment_files
 from ontoeval_rdf.evaluation.reference import read_reference
 from ontoeval_rdf.evaluation.rewrites import parse_rewrites
 from ontoeval_rdf.evaluation.sides import Sides
+from ontoeval_rdf.evaluation.verdicts import undirected
 
 log = logging.getLogger(__name__)
 
@@ -31,16 +32,17 @@ def score_alignments(files: Files, reference: str | Path, *, rewrites: Iterable[
     """Precision, recall and F1 of each file against a complete reference. Needs no store."""
     moves = parse_rewrites(rewrites)
     truth = read_reference(reference, Sides((), ()), moves)
-    correct, sides = truth.decided(truth.correct), Sides.of(truth.correct)
+    correct, sides = set(map(undirected, truth.decided(truth.correct))), Sides.of(truth.correct)
     scores = []
     for name, alignment in read_alignment_files(files).items():
         for note in alignment.notes:
             log.info(f"{name}: {note}.")
-        found = truth.decided(sides.conformed(alignment.confidences, moves, name).values())
+        proposed = truth.decided(sides.conformed(alignment.confidences, moves, name).values())
+        found = set(map(undirected, proposed))
         tp = len(found & correct)
         if found and not tp:
             log.warning(
-                f"warning: {name} shares no correspondence with the reference. {sides.diagnosis(found)}"
+                f"warning: {name} shares no correspondence with the reference. {sides.diagnosis(proposed)}"
             )
         precision, recall, f1 = (
             _ratio(tp, total) for total in (len(found), len(correct), (len(found) + len(correct)) / 2)

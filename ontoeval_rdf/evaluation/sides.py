@@ -2,7 +2,8 @@
 
 import logging
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping
 from functools import cached_property
 
 from ontoeval_rdf.evaluation.rewrites import Rewrites, likely_rewrite, rewritten
@@ -24,6 +25,20 @@ def namespace(iri: str) -> str:
     return iri[: max(iri.rfind("#"), iri.rfind("/"), iri.rfind(":")) + 1]
 
 
+def _above(name: str) -> str:
+    return namespace(name[:-1])
+
+
+def _shares(iris: Collection[str]) -> defaultdict[str, float]:
+    """The share of the IRIs in each namespace. Where every concept has a folder, the one above them counts too."""
+    counts = Counter(map(namespace, iris))
+    folders = Counter(map(_above, counts))
+    counts += Counter(
+        {name: count for name, count in folders.items() if count > 2 and not name.endswith("//")}
+    )
+    return defaultdict(float, {name: count / len(iris) for name, count in counts.items()})
+
+
 class Sides:
     """The concepts known to be on each side, from thesauri or from correspondences. Either may be empty."""
 
@@ -41,32 +56,38 @@ class Sides:
 
         A stray concept from the other side, as in a file with one reversed cell, does not make a namespace shared.
         """
-        counts: dict[str, list[int]] = {}
-        for side, iris in enumerate((self.sources, self.targets)):
-            for iri in iris:
-                counts.setdefault(namespace(iri), [0, 0])[side] += 1
-        shares = {
-            name: (source / max(len(self.sources), 1), target / max(len(self.targets), 1))
-            for name, (source, target) in counts.items()
-        }
+        sources, targets = _shares(self.sources), _shares(self.targets)
         return {
-            name: (source > 10 * target) - (target > 10 * source) for name, (source, target) in shares.items()
+            name: (sources[name] > 10 * targets[name]) - (targets[name] > 10 * sources[name])
+            for name in [*sources, *targets]
         }
+
+    def _side(self, name: str) -> int | None:
+        known = self._side_of_namespace
+        return known[name] if name in known else known.get(_above(name))
 
     def backwards(self, pairs: Collection[tuple[str, str]]) -> set[tuple[str, str]]:
         """The pairs that run from target to source.
 
-        Namespaces decide for each pair. Where they cannot, the known concepts decide for all such pairs at once.
+        Namespaces decide: the sides', or where both are new, the direction that most of the pairs take between
+        them. Where they cannot, the known concepts decide for all such pairs at once.
         """
-        side = self._side_of_namespace.get
-        if not self._side_of_namespace:
-            return set()
-        lean = {
-            (first, second): side(namespace(first), 0) - side(namespace(second), 0) for first, second in pairs
-        }
-        open_pairs = [pair for pair, value in lean.items() if value == 0]
-        turn_open = self._fit((second, first) for first, second in open_pairs) > self._fit(open_pairs)
-        return {pair for pair, value in lean.items() if value < 0 or (value == 0 and turn_open)}
+        between: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+        for first, second in pairs:
+            between[namespace(first), namespace(second)].append((first, second))
+        # Among equals, the direction that comes first.
+        rank = {names: (len(group), -position) for position, (names, group) in enumerate(between.items())}
+        turned, open_pairs = set(), []
+        for names, group in between.items():
+            ours, theirs = map(self._side, names)
+            lean = (ours or 0) - (theirs or 0)
+            if lean < 0 or (ours is None and theirs is None and rank.get(names[::-1], (0, 0)) > rank[names]):
+                turned.update(group)
+            elif lean == 0:
+                open_pairs += group
+        if self._fit((second, first) for first, second in open_pairs) > self._fit(open_pairs):
+            turned.update(open_pairs)
+        return turned
 
     def _fit(self, pairs: Iterable[tuple[str, str]]) -> int:
         return sum((source in self.sources) + (target in self.targets) for source, target in pairs)
@@ -76,7 +97,7 @@ class Sides:
     ) -> dict[Correspondence, Correspondence]:
         """Each correspondence with its IRIs rewritten and its direction put right. Says what it turned."""
         moved = {each: rewritten(each, rewrites) for each in correspondences}
-        backwards = self.backwards({(each.source, each.target) for each in moved.values()})
+        backwards = self.backwards([(each.source, each.target) for each in moved.values()])
         turned = {old: new.reversed() for old, new in moved.items() if (new.source, new.target) in backwards}
         stuck = sum(new is None for new in turned.values())
         if len(turned) > stuck:
@@ -101,20 +122,22 @@ class Sides:
             if known and len(unknown) * 2 > len(iris):
                 yield side, unknown, len(iris)
 
-    def rewrite_for(self, unknown: Collection[str]) -> str | None:
-        return likely_rewrite(unknown, [*self.sources, *self.targets]) if self.foreign(unknown) else None
+    def rewrite_for(self, unknown: Collection[str], side: str | None = None) -> str | None:
+        """The rewrite that would make these IRIs concepts of that side, or of either."""
+        known = [*(self.sources if side != "target" else ()), *(self.targets if side != "source" else ())]
+        return likely_rewrite(unknown, known) if self.foreign(unknown) else None
 
-    def remedy(self, unknown: Collection[str]) -> str:
+    def remedy(self, unknown: Collection[str], side: str) -> str:
         """Why these IRIs are probably unknown, and what to do."""
-        if rewrite := self.rewrite_for(unknown):
+        if rewrite := self.rewrite_for(unknown, side):
             return f"The IRIs seem to be spelled differently: try --rewrite {rewrite}"
         return "The IRIs may be of another thesaurus, or spelled differently: see --evaluation and --rewrite."
 
     def diagnosis(self, correspondences: Collection[Correspondence]) -> str:
         """Why none of these correspondences is among ours, and what to do."""
         remedies = [
-            self.remedy(unknown)
-            for _, unknown, _ in self.mismatches(correspondences)
+            self.remedy(unknown, side)
+            for side, unknown, _ in self.mismatches(correspondences)
             if self.foreign(unknown)
         ]
         return (
@@ -124,7 +147,20 @@ class Sides:
 
     def foreign(self, iris: Iterable[str]) -> bool:
         """Whether all these IRIs are in namespaces that neither side uses."""
-        return self._side_of_namespace.keys().isdisjoint(map(namespace, iris))
+        return all(self._side(name) is None for name in set(map(namespace, iris)))
+
+
+def without_twins(
+    values: Mapping[Correspondence, float], pool: Container[Correspondence]
+) -> dict[Correspondence, float]:
+    """Confidences in which a claim that the pool, or they themselves, also state in reverse takes that one form."""
+    moves: dict[Correspondence, Correspondence] = {}
+    for each in values:
+        reverse = each.reversed()
+        moves[each] = (
+            reverse if reverse and each not in pool and (reverse in pool or reverse in moves) else each
+        )
+    return moved_values(values, moves)
 
 
 def moved_values(

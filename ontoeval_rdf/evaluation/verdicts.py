@@ -41,13 +41,32 @@ def deciding(latest: Sequence[Judgement]) -> tuple[Verdict, list[Judgement]]:
     return verdict, [each for each in voters if each.verdict is verdict]
 
 
+def _meaningful(judgements: list[Judgement], rewrites: Rewrites) -> list[Judgement]:
+    """Leave out where a reference called a link incorrect only because it did not know that spelling of the IRIs.
+
+    It knew a spelling if it called some link in that spelling correct.
+    """
+    if not rewrites:
+        return judgements
+
+    def spelling(judgement: Judgement) -> tuple[object, ...]:
+        given = judgement.correspondence
+        return judgement.judge, *(rewritten(given, [rewrite]) != given for rewrite in rewrites)
+
+    spellings = {each: spelling(each) for each in judgements if each.role is Role.REFERENCE}
+    known = {form for each, form in spellings.items() if each.verdict is Verdict.CORRECT or not any(form[1:])}
+    return [each for each in judgements if each not in spellings or spellings[each] in known]
+
+
 class Verdicts:
     """The judgements that stand, looked up by correspondence in either direction and in any known spelling."""
 
     def __init__(self, judgements: Iterable[Judgement], rewrites: Rewrites = ()) -> None:
         self._rewrites = rewrites
         self._history: dict[Correspondence, list[Judgement]] = defaultdict(list)
-        for judgement in sorted(judgements, key=lambda each: (each.time, each.iri)):
+        for judgement in sorted(
+            _meaningful(list(judgements), rewrites), key=lambda each: (each.time, each.iri)
+        ):
             self._history[self.key(judgement.correspondence)].append(judgement)
 
     def key(self, correspondence: Correspondence) -> Correspondence:

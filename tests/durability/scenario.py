@@ -26,6 +26,7 @@ COMMANDS = [
     "use nalt agrovoc",
     "remove alignment RiMOM",
     "remove thesaurus nalt",
+    "use agrovoc nalt --rewrite https://lod.nal.usda.gov/=https://moved.example/",
     "retract {batch}",
     "baseline agrovoc nalt --name lexical",
     "stratify relation",

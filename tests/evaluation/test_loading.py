@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from ontoeval_rdf.errors import InputError, UsageError
 from ontoeval_rdf.evaluation.baseline import add_baseline
 from ontoeval_rdf.evaluation.concepts import concepts_of
-from ontoeval_rdf.evaluation.direction import use_thesauri
+from ontoeval_rdf.evaluation.direction import remove_rewrite, use_thesauri
 from ontoeval_rdf.evaluation.handle import Evaluation, open_evaluation
 from ontoeval_rdf.evaluation.loading import load_alignments, remove_alignment, remove_thesaurus
 from ontoeval_rdf.evaluation.pool import read_alignments, read_pool, with_alignments
@@ -182,3 +182,16 @@ def test_a_command_that_was_overtaken_by_another_stores_nothing(farm):
         farm.commit(old, slow)
     assert stored(farm) == {"matcher": {link("maize")}}
     assert sorted(farm.store.graphs()) == graphs_in_use(farm.store)
+
+
+def test_a_removed_rewrite_no_longer_applies(evaluation):
+    add(evaluation, "matcher", [link(1)], rewrites=[f"{A}=http://mistake.example/"])
+    remove_rewrite(evaluation, f"{A}=http://mistake.example/")
+    add(evaluation, "matcher", [link(1)], replace=True)
+    assert (stored(evaluation), status_of(evaluation).rewrites) == ({"matcher": {link(1)}}, ())
+
+
+def test_a_thesaurus_with_a_folder_for_each_concept_has_one_namespace(evaluation, caplog):
+    add(evaluation, "first", [link(f"terms/{name}/1") for name in "abc"])
+    add(evaluation, "second", [link("terms/d/1").reversed()])
+    assert (stored(evaluation)["second"], caplog.text) == ({link("terms/d/1")}, "")

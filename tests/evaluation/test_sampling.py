@@ -102,6 +102,7 @@ def test_verdicts_from_before_the_draw_are_a_census_and_later_volunteers_do_not_
     judge(pool, "curator-2", truth(volunteered))
     after = evaluate(pool)
     assert (before.sample.known_before, after.unused_verdicts) == (30, 20)
+    assert "leave out 20 verdicts (20 of them incorrect)" in after.warnings[0]
     assert [each.precision for each in after.systems] == [each.precision for each in before.systems]
     retract(pool, early.batch)
     assert evaluate(pool).sample.stale
@@ -206,3 +207,10 @@ def test_the_curation_sheet_puts_the_errors_first(pool, tmp_path):
     assert len(listed) == 40
     assert set(listed).isdisjoint(members(pool))
     assert list(truth(listed).values()).count("incorrect") >= 30
+
+
+def test_hand_picked_verdicts_are_never_taken_for_a_sample(pool):
+    wrong = [each for each, verdict in truth(EVERYTHING).items() if verdict == "incorrect"]
+    judge(pool, "curator-1", truth(wrong[:50]))
+    assert {each.precision for each in evaluate(pool, method="paper").systems} == {None}
+    assert all(each.precision.high > 0.8 for each in evaluate(pool).systems)

@@ -7,7 +7,8 @@ from ontoeval_rdf.evaluation.direction import use_thesauri
 from ontoeval_rdf.evaluation.estimates import evaluate
 from ontoeval_rdf.evaluation.journal import read_journal, read_verdicts
 from ontoeval_rdf.evaluation.judging import judge_by_reference, load_judgements, retract
-from ontoeval_rdf.evaluation.loading import remove_alignment
+from ontoeval_rdf.evaluation.loading import load_alignments, remove_alignment
+from ontoeval_rdf.evaluation.scoring import score_alignments
 from ontoeval_rdf.model import Correspondence, Role
 from ontoeval_rdf.stats.agreement import krippendorff_alpha
 from ontoeval_rdf.vocab import BROAD_MATCH, EXACT_MATCH, NARROW_MATCH, OE
@@ -140,3 +141,63 @@ def test_agreement_is_between_people_only(farm):
         ("judge-a", "judge-b", 3, 2)
     ]
     assert (agreement.alpha, agreement.open_disagreements) == (pytest.approx(1 - 5 * 2 / 18), 0)
+
+
+def precisions(evaluation):
+    return {each.name: each.precision and each.precision.estimate for each in evaluate(evaluation).systems}
+
+
+@pytest.mark.parametrize(
+    "names", [("both", "half", "plain"), ("half", "plain", "both"), ("plain", "both", "half")]
+)
+@pytest.mark.parametrize("namespace", [B, A + "x"], ids=["two namespaces", "one namespace"])
+def test_a_link_counts_once_whichever_way_the_files_state_it(evaluation, tmp_path, names, namespace):
+    plain = [Correspondence(f"{A}{n}", BROAD_MATCH, f"{namespace}{n}") for n in range(10)]
+    reverse = [each.reversed() for each in plain]
+    links = {"plain": plain, "both": plain + reverse, "half": reverse[:5] + plain[5:]}
+    files = [table(tmp_path / f"{name}.tsv", links[name]) for name in names]
+    load_alignments(evaluation, files)
+    judge_by_reference(evaluation, files[1], whole_pool=True)
+    assert (evaluate(evaluation).pool, precisions(evaluation)) == (10, dict.fromkeys(names, 1))
+    assert [(each.tp, each.fp, each.fn) for each in score_alignments(files, files[0])] == [(10, 0, 0)] * 3
+
+
+@pytest.mark.parametrize("reference_knows_it", [True, False])
+def test_a_references_incorrect_follows_a_rewrite_only_if_it_knew_the_old_spelling(
+    evaluation, tmp_path, reference_knows_it
+):
+    def old(each):
+        return each._replace(source=each.source.replace("http:", "https:"))
+
+    correct = [link(1), link(2)]
+    add(evaluation, "old", map(old, [link(1), link(3)]))
+    if not reference_knows_it:
+        add(evaluation, "new", [link(2)])
+    reference = table(tmp_path / "reference.tsv", map(old, correct) if reference_knows_it else correct)
+    judge_by_reference(evaluation, reference, whole_pool=True)
+    add(evaluation, "empty", [], rewrites=[f"https://a.example/={A}"])
+    assert precisions(evaluation)["old"] == (0.5 if reference_knows_it else None)
+    judge_by_reference(evaluation, reference, whole_pool=True)
+    assert precisions(evaluation)["old"] == 0.5
+
+
+def test_a_reference_that_shares_nothing_with_the_pool_is_warned_of(farm, tmp_path, caplog):
+    judge_by_reference(
+        farm, table(tmp_path / "close.tsv", [link("maize", relation=BROAD_MATCH)]), whole_pool=True
+    )
+    assert "by the same relations" in caplog.text
+
+
+def test_retracting_a_sheet_keeps_what_later_sheets_repeated(farm):
+    days = [
+        {MAIZE: "correct", link("oil"): "correct"},
+        {MAIZE: "correct", link("turkey"): "unsure"},
+        {MAIZE: "correct", link("plants"): "correct"},
+    ]
+    first, second, third = (judge(farm, "judge-a", verdicts) for verdicts in days)
+    assert (second.added, second.known) == (1, 1)
+    for batch in (first, third):
+        retract(farm, batch.batch)
+        assert (effective(farm), effective(farm, link("oil"))) == ("correct", None)
+    retract(farm, second.batch)
+    assert effective(farm) is None

@@ -23,7 +23,7 @@ def mistakes_section(systems: Sequence[SystemResult]) -> Section | None:
         "not how common each kind is."
     )
     if clean := [
-        system.name for system in systems if system.judged and system.judged == system.judged_correct
+        system.name for system in systems if not system.errors and 0 < system.judged == system.judged_correct
     ]:
         introduction += f" No verdict went against {numbers.listed(clean)}."
     parts = [
