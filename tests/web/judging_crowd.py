@@ -103,7 +103,7 @@ def _work(name, client, verdicts):
 
 
 def _ask(service, outcome, over):
-    while not over.wait(0.2):
+    while not over.wait(1):
         expected = len(outcome.acknowledged)
         with suppress(OSError, HTTPException):
             (row,) = service.select(COUNT)
