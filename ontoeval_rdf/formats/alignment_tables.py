@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.cells import REJECTED, Cells
-from ontoeval_rdf.formats.grids import Grid
+from ontoeval_rdf.formats.grids import Grid, column_key
 from ontoeval_rdf.formats.relations import denies_link, is_usual_relation
-from ontoeval_rdf.formats.tables import Row, Table, column_key, find_table, quoted, rows_under, top_lines
+from ontoeval_rdf.formats.tables import Row, Table, find_table, quoted, rows_under, top_lines
 from ontoeval_rdf.formats.verdicts import parse_verdict
 from ontoeval_rdf.model import Verdict
 from ontoeval_rdf.vocab import PREFIXES

@@ -60,6 +60,15 @@ def text_grids(text: str, file: str) -> list[Grid]:
     return [Grid(file, partial(_split, text, each, file), each) for each in (*separators, *spaces) or ","]
 
 
+def column_key(name: str) -> str:
+    """A column's name without what people vary.
+
+    >>> column_key(" Better Relation ") == column_key("better_relation")
+    True
+    """
+    return "".join(filter(str.isalnum, name[:200].casefold()))
+
+
 def guarded(text: str) -> str:
     """Text that a spreadsheet will not run as a formula. Reading takes the apostrophe off again.
 

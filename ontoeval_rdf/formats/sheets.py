@@ -64,7 +64,7 @@ def write_sheet(path: str | Path, rows: Iterable[SheetRow]) -> None:
     header = list(_WIDTHS)
     table = [[cells.get(column, "") for column in header] for cells in map(_cells, rows)]
     if extension(path) != ".xlsx":
-        write_table(path, header, table)
+        write_table(path, header, table, is_sheet=True)
         return
     from ontoeval_rdf.formats.workbooks import write_workbook
 
@@ -78,6 +78,7 @@ def write_sheet(path: str | Path, rows: Iterable[SheetRow]) -> None:
         choices={"verdict": list(Verdict), "better_relation": SKOS_NAMES},
         frozen_columns=4,
         instructions=_INSTRUCTIONS,
+        is_sheet=True,
     )
 
 

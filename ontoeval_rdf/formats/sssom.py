@@ -9,10 +9,10 @@ from typing import Any
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.cells import NO_MATCH, NO_TERM, REJECTED, Cells
 from ontoeval_rdf.formats.files import read_text
-from ontoeval_rdf.formats.grids import Grid
+from ontoeval_rdf.formats.grids import Grid, column_key
 from ontoeval_rdf.formats.notes import Notes
 from ontoeval_rdf.formats.relations import known_relation
-from ontoeval_rdf.formats.tables import Row, Table, column_key, find_table, parse_number, quoted
+from ontoeval_rdf.formats.tables import Row, Table, find_table, parse_number, quoted
 from ontoeval_rdf.vocab import OWL, RDF, RDFS, SKOS, XSD
 
 SSSOM = "https://w3id.org/sssom/"

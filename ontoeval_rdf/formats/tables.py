@@ -11,7 +11,7 @@ from types import SimpleNamespace
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.files import extension, opened
-from ontoeval_rdf.formats.grids import Grid, Line, grids_of, guarded
+from ontoeval_rdf.formats.grids import Grid, Line, column_key, grids_of, guarded
 from ontoeval_rdf.formats.writing import writing
 
 #: How many rows of titles and remarks may stand above the header, not counting `#` comments.
@@ -156,15 +156,6 @@ def rows_under(grid: Grid, header: Line, names: Sequence[str]) -> Iterator[Row]:
         yield row
 
 
-def column_key(name: str) -> str:
-    """A column's name without what people vary.
-
-    >>> column_key(" Better Relation ") == column_key("better_relation")
-    True
-    """
-    return "".join(filter(str.isalnum, name[:200].casefold()))
-
-
 def parse_number(text: str, *, decimal_comma: bool = False) -> float:
     """A finite number with a decimal point or comma, or a percentage.
 
@@ -205,16 +196,18 @@ def table_text(
     return "".join(line[:-2] + newline for line in lines)
 
 
-def write_table(path: str | Path, header: Sequence[str], rows: Iterable[Sequence[Value]]) -> None:
+def write_table(
+    path: str | Path, header: Sequence[str], rows: Iterable[Sequence[Value]], *, is_sheet: bool = False
+) -> None:
     """Write CSV, TSV or xlsx, as the extension says. Text stays text in a spreadsheet."""
     kind = extension(path)
     if kind == ".xlsx":
         from ontoeval_rdf.formats.workbooks import write_workbook
 
-        write_workbook(path, header, rows)
+        write_workbook(path, header, rows, is_sheet=is_sheet)
     elif kind in (".csv", ".tsv"):
         text = table_text(header, rows, separator="," if kind == ".csv" else "\t")
-        with writing(path) as file:
+        with writing(path, is_sheet=is_sheet) as file:
             # Excel needs the byte-order mark to see UTF-8; other programs are better off without it.
             file.write(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
     else:

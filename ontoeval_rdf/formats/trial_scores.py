@@ -10,8 +10,8 @@ from typing import Literal, NamedTuple
 
 from ontoeval_rdf.errors import InputError
 from ontoeval_rdf.formats.files import opened
-from ontoeval_rdf.formats.grids import Grid, grids_of
-from ontoeval_rdf.formats.tables import Row, Table, column_key, find_table, missing_columns, quoted, top_lines
+from ontoeval_rdf.formats.grids import Grid, column_key, grids_of
+from ontoeval_rdf.formats.tables import Row, Table, find_table, missing_columns, quoted, top_lines
 from ontoeval_rdf.model import normal_label
 
 #: What to do with a trial that a system has several scores for.

@@ -31,6 +31,7 @@ def write_workbook(
     choices: Mapping[str, Sequence[str]] | None = None,
     frozen_columns: int = 0,
     instructions: Sequence[tuple[str, str]] = (),
+    is_sheet: bool = False,
 ) -> None:
     """Write one table with a frozen header and filters, and `instructions` (topic, text) on a second sheet.
 
@@ -40,7 +41,7 @@ def write_workbook(
     rows = list(rows)
     if len(rows) > MAX_ROWS:
         raise InputError(f"a workbook holds at most {MAX_ROWS:,} rows. Write a .csv file.", path)
-    with writing(path) as file:
+    with writing(path, is_sheet=is_sheet) as file:
         workbook = Workbook(write_only=True)
         for style in _styles():
             workbook.add_named_style(style)

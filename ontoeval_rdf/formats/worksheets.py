@@ -87,7 +87,7 @@ def write_worksheet(path: str | Path, items: Iterable[WorksheetItem], *, judge: 
     """Write CSV, TSV or xlsx, as the extension says."""
     rows = [row for item in items for row in _rows(item, judge)]
     if extension(path) != ".xlsx":
-        write_table(path, list(COLUMNS), rows)
+        write_table(path, list(COLUMNS), rows, is_sheet=True)
         return
     from ontoeval_rdf.formats.workbooks import write_workbook
 
@@ -102,6 +102,7 @@ def write_worksheet(path: str | Path, items: Iterable[WorksheetItem], *, judge: 
         choices={"relation": SKOS_NAMES},
         frozen_columns=2,
         instructions=INSTRUCTIONS,
+        is_sheet=True,
     )
 
 

@@ -9,11 +9,17 @@ from pathlib import Path
 from typing import IO
 
 from ontoeval_rdf.errors import InputError
+from ontoeval_rdf.formats.filled_sheets import refuse_filled_sheet
 
 
 @contextmanager
-def writing(path: str | Path) -> Iterator[IO[bytes]]:
-    """A binary file that takes the place of `path` only once it is complete. A `.gz` name is gzipped."""
+def writing(path: str | Path, *, is_sheet: bool = False) -> Iterator[IO[bytes]]:
+    """A binary file that takes the place of `path` only once it is complete. A `.gz` name is gzipped.
+
+    A filled sheet is not replaced, unless the new file `is_sheet`: those writers know which verdicts are loaded.
+    """
+    if not is_sheet:
+        refuse_filled_sheet(path)
     target = Path(path).resolve()
     if target.exists() and not target.is_file():
         raise InputError("is not an ordinary file. Give the name of a file to write.", path)

@@ -1,8 +1,8 @@
 import pytest
 
 from ontoeval_rdf.errors import InputError, UsageError
-from ontoeval_rdf.evaluation.batches import withdraw_batch
 from ontoeval_rdf.evaluation.direction import use_thesauri
+from ontoeval_rdf.evaluation.judging import retract
 from ontoeval_rdf.evaluation.loading import load_alignments, load_thesaurus
 from ontoeval_rdf.evaluation.recall.estimates import recall_results
 from ontoeval_rdf.evaluation.recall.gold import answer_from_reference, load_gold_set
@@ -51,7 +51,7 @@ def test_a_person_overrules_a_later_reference_until_retracted(evaluation, tmp_pa
     added = record_answer(evaluation, X + "cereals", no_match=True, judge="judge-a")
     answer_from_reference(evaluation, tmp_path / "reference.txt")
     assert recalls(best(evaluation))["bold"] == 4 / 5
-    withdraw_batch(evaluation, added.batch)
+    retract(evaluation, added.batch)
     assert recalls(best(evaluation)) == TRUTH
 
 
@@ -160,7 +160,7 @@ def test_a_complete_gold_set_is_exact_and_can_be_retracted(evaluation, tmp_path)
     bold = best(evaluation).systems[0]
     assert bold.recall == Interval(*[4 / 6] * 3)
     assert bold.f1.low == pytest.approx(8 / 11)
-    withdraw_batch(evaluation, added.batch)
+    retract(evaluation, added.batch)
     assert recall_results(evaluation) is None
 
 
@@ -203,7 +203,7 @@ def test_no_term_found_in_a_gold_set_is_the_answer_no_match(evaluation, tmp_path
     still_open = {item.concept.iri.removeprefix(X) for item in worksheet_items(evaluation)}
     assert still_open == {"cereals", "maize", "rice", "buckwheat", "millet", "hay"}
     assert load_gold_set(evaluation, file).batch is None
-    withdraw_batch(evaluation, added.batch)
+    retract(evaluation, added.batch)
     assert recall_progress(evaluation)[0].open == 8
 
 

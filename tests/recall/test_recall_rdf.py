@@ -3,8 +3,8 @@ import json
 import pyshacl
 import rdflib
 
-from ontoeval_rdf.evaluation.batches import withdraw_batch
 from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.judging import retract
 from ontoeval_rdf.evaluation.querying import run_query
 from ontoeval_rdf.evaluation.recall.estimates import recall_results
 from ontoeval_rdf.evaluation.recall.gold import answer_from_reference, load_gold_set
@@ -43,8 +43,8 @@ def test_not_looked_at_and_no_match_are_different_facts_in_every_store(any_store
     record_answer(evaluation, X + "fodder", [Y + "grains"], judge="judge-a")
     record_answer(evaluation, X + "fodder", no_match=True, judge="judge-b")
     record_answer(evaluation, X + "millet", [Y + "corn"], judge="judge-a")
-    withdraw_batch(evaluation, record_answer(evaluation, X + "millet", unsure=True, judge="judge-a").batch)
-    withdraw_batch(evaluation, record_answer(evaluation, X + "hay", [Y + "hay"], judge="judge-a").batch)
+    retract(evaluation, record_answer(evaluation, X + "millet", unsure=True, judge="judge-a").batch)
+    retract(evaluation, record_answer(evaluation, X + "hay", [Y + "hay"], judge="judge-a").batch)
 
     still_open = {X + "hay", Y + "herbs", Y + "buckwheat", Y + "hay"}
     assert {concept for _, concept in rows(evaluation, "recall-open")} == still_open

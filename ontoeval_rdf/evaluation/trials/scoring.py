@@ -7,7 +7,8 @@ from pathlib import Path
 from ontoeval_rdf.errors import InputError, UsageError
 from ontoeval_rdf.evaluation.trials.comparison import MeasureResults, compare_scores
 from ontoeval_rdf.formats.corpora import base_name
-from ontoeval_rdf.formats.tables import column_key, quoted
+from ontoeval_rdf.formats.grids import column_key
+from ontoeval_rdf.formats.tables import quoted
 from ontoeval_rdf.formats.trec import Run, read_qrels, read_runs
 from ontoeval_rdf.formats.trial_scores import Repeats, ScoreTable, read_scores
 from ontoeval_rdf.stats.retrieval import f_score, ranking, reciprocal_rank
