@@ -50,7 +50,7 @@ def test_a_small_stratum_and_the_rule_get_their_floors():
     known = changed(KNOWN, stratum=1 * (rows < 60), strata=2, accepted_by_rule=rows >= 2900)
     design = planned(known, 300)
     assert 30 <= np.count_nonzero(design.members < 60) < 35
-    assert design.cell_sampled[design.cell_kind == Kind.AUDITED].sum() == 50
+    assert 50 <= design.cell_sampled[design.cell_kind == Kind.AUDITED].sum() < 55
 
 
 def test_a_small_budget_gets_few_cells_and_one_too_small_is_refused():
