@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ontoeval_rdf.evaluation.known_pool import known_pool
+from ontoeval_rdf.evaluation.precision.known_pool import known_pool
 from ontoeval_rdf.stats.replay import Replay
 from tests.stats.pools import TRUTHS, generated, in_three_strata
 

@@ -10,9 +10,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from ontoeval_rdf.evaluation.baseline import add_baseline
+from ontoeval_rdf.evaluation.alignments.baseline import add_baseline
+from ontoeval_rdf.evaluation.alignments.loading import load_thesaurus
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.loading import load_thesaurus
 from ontoeval_rdf.evaluation.recall.estimates import recall_results
 from ontoeval_rdf.evaluation.recall.sampling import draw_recall_sample
 from ontoeval_rdf.evaluation.recall.thesauri import search_concepts

@@ -1,21 +1,27 @@
 from .errors import EndpointError, InputError, OntoevalError, StoreError, UsageError
-from .evaluation.backup import export_store, restore_store
-from .evaluation.baseline import add_baseline
-from .evaluation.direction import remove_rewrite, use_thesauri
-from .evaluation.estimates import evaluate
-from .evaluation.fetching import Part, fetch_mappings, fetch_thesaurus
-from .evaluation.handle import Evaluation, open_evaluation
-from .evaluation.judging import add_judgements, judge_by_reference, load_judgements, retract
-from .evaluation.loading import (
+from .evaluation.alignments.baseline import add_baseline
+from .evaluation.alignments.direction import remove_rewrite, use_thesauri
+from .evaluation.alignments.loading import (
     add_alignments,
     load_alignments,
     load_thesaurus,
     remove_alignment,
     remove_thesaurus,
 )
-from .evaluation.publishing import export_accepted, export_judgements, export_rejected
-from .evaluation.queue import open_correspondences
-from .evaluation.rdflib_views import as_graph, query
+from .evaluation.alignments.scores import load_scores, remove_scores
+from .evaluation.backup import export_store, restore_store
+from .evaluation.fetching.copies import Part, fetch_mappings, fetch_thesaurus
+from .evaluation.fetching.upstream import check_upstream
+from .evaluation.handle import Evaluation, open_evaluation
+from .evaluation.judgements.judging import add_judgements, judge_by_reference, load_judgements, retract
+from .evaluation.judgements.queue import open_correspondences
+from .evaluation.judgements.sheets import export_sheet
+from .evaluation.precision.estimates import evaluate
+from .evaluation.precision.scoring import score_alignments
+from .evaluation.precision.simulation import simulate
+from .evaluation.publishing.exports import export_accepted, export_judgements, export_rejected
+from .evaluation.queries.rdflib_views import as_graph, query
+from .evaluation.queries.validation import validate_store
 from .evaluation.recall.estimates import recall_results
 from .evaluation.recall.gold import answer_from_reference, load_gold_set
 from .evaluation.recall.sampling import draw_recall_sample
@@ -23,14 +29,10 @@ from .evaluation.recall.thesauri import search_concepts
 from .evaluation.recall.topics import define_topic, remove_topic
 from .evaluation.recall.worksheet import export_worksheet, load_worksheet, record_answer, worksheet_items
 from .evaluation.results import Results
-from .evaluation.rules import apply_taxonomical_rule
-from .evaluation.sampling import draw_sample, forecast_margins
-from .evaluation.scores import load_scores, remove_scores
-from .evaluation.scoring import score_alignments
-from .evaluation.sheets import export_sheet
-from .evaluation.simulation import simulate
+from .evaluation.sample.sampling import draw_sample, forecast_margins
 from .evaluation.status import status_of
-from .evaluation.strata import stratify
+from .evaluation.strata.membership import stratify
+from .evaluation.strata.rules import apply_taxonomical_rule
 from .evaluation.team.disputes import export_disagreements
 from .evaluation.team.links import judge_link, revoke_judge
 from .evaluation.team.progress import team_progress
@@ -42,8 +44,6 @@ from .evaluation.trials.experiments import export_trials, remove_experiment
 from .evaluation.trials.results import load_trials, trial_results
 from .evaluation.trials.running import run_trials
 from .evaluation.trials.scoring import compare_trials
-from .evaluation.upstream import check_upstream
-from .evaluation.validation import validate_store
 from .example.demo import run_demo
 from .federation.presets import Publisher
 from .indexing.classes import describe_corpora

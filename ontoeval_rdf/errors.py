@@ -10,7 +10,9 @@ class OntoevalError(Exception):
 class InputError(OntoevalError):
     """A file or a value cannot be read. `file` and `place` ("row 41") say where, when that is known."""
 
-    def __init__(self, problem: str, file: str | PathLike[str] | None = None, place: str | None = None) -> None:
+    def __init__(
+        self, problem: str, file: str | PathLike[str] | None = None, place: str | None = None
+    ) -> None:
         where = ", ".join(str(part) for part in (file, place) if part)
         super().__init__(f"{where}: {problem}" if where else problem)
         self.problem = problem

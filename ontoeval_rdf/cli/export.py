@@ -37,7 +37,7 @@ def sheet(
     ] = False,
 ) -> None:
     """Write the sample's open rows for judging, as .xlsx, .csv or .tsv."""
-    from ontoeval_rdf.evaluation.sheets import export_sheet
+    from ontoeval_rdf.evaluation.judgements.sheets import export_sheet
 
     with opened(context) as evaluation:
         rows = export_sheet(

@@ -86,7 +86,7 @@ def fetch(
     """Copy a thesaurus, a part of it, or its mappings from a SPARQL endpoint, Skosmos or a dump."""
     from ontoeval_rdf.cli.load import print_loaded
     from ontoeval_rdf.errors import UsageError
-    from ontoeval_rdf.evaluation.fetching import Part, fetch_mappings, fetch_thesaurus
+    from ontoeval_rdf.evaluation.fetching.copies import Part, fetch_mappings, fetch_thesaurus
     from ontoeval_rdf.federation.presets import Publisher, Via
 
     if (to or rewrite) and not mappings:
@@ -128,7 +128,7 @@ def check_upstream(
 ) -> None:
     """List judged pairs whose concept is now missing, deprecated, relabelled or moved at its publisher."""
     from ontoeval_rdf.cli.output import print_json, print_table
-    from ontoeval_rdf.evaluation import upstream
+    from ontoeval_rdf.evaluation.fetching import upstream
     from ontoeval_rdf.federation.presets import Publisher, Via
     from ontoeval_rdf.formats.tables import table_text
 

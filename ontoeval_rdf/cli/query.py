@@ -40,7 +40,7 @@ def query(
 ) -> None:
     """Run a stock query, a .rq file or SPARQL text. Without one, list the stock queries."""
     from ontoeval_rdf.cli.output import print_table
-    from ontoeval_rdf.evaluation.querying import run_query, stock_queries
+    from ontoeval_rdf.evaluation.queries.querying import run_query, stock_queries
 
     if text is None:
         listed = (

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 import pyoxigraph as ox
 
 from ontoeval_rdf.errors import InputError, UsageError
-from ontoeval_rdf.evaluation.dataset import dataset
 from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.queries.dataset import dataset
 from ontoeval_rdf.formats.files import extension, opened
 from ontoeval_rdf.formats.rdf import quads_of, write_rdf
 from ontoeval_rdf.formats.syntax import RDF_EXTENSIONS

@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from ontoeval_rdf.evaluation.assessment import Assessment, assess
-from ontoeval_rdf.evaluation.batches import Batch, batches
-from ontoeval_rdf.evaluation.cautions import cautions
-from ontoeval_rdf.evaluation.dataset import current_state
+from ontoeval_rdf.evaluation.alignments.pool import in_pool, pool_size
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.journal import read_verdicts
-from ontoeval_rdf.evaluation.pool import in_pool, pool_size
+from ontoeval_rdf.evaluation.judgements.batches import Batch, batches
+from ontoeval_rdf.evaluation.judgements.journal import read_verdicts
+from ontoeval_rdf.evaluation.precision.assessment import Assessment, assess
+from ontoeval_rdf.evaluation.precision.cautions import cautions
+from ontoeval_rdf.evaluation.queries.dataset import current_state
 from ontoeval_rdf.evaluation.recall.progress import PlanProgress, recall_progress
-from ontoeval_rdf.evaluation.rules import read_acceptances
 from ontoeval_rdf.evaluation.state import State, StoredSample
-from ontoeval_rdf.evaluation.strata import stratum_sizes
+from ontoeval_rdf.evaluation.strata.membership import stratum_sizes
+from ontoeval_rdf.evaluation.strata.rules import read_acceptances
 from ontoeval_rdf.evaluation.trials.experiments import experiment_names
 from ontoeval_rdf.stats.arrays import UNJUDGED
 from ontoeval_rdf.stats.planning import margin_of, more_needed

@@ -9,8 +9,8 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
-from ontoeval_rdf.evaluation.estimates import evaluate
-from ontoeval_rdf.evaluation.querying import stock_queries
+from ontoeval_rdf.evaluation.precision.estimates import evaluate
+from ontoeval_rdf.evaluation.queries.querying import stock_queries
 from ontoeval_rdf.evaluation.status import status_of
 from ontoeval_rdf.report.output import render_report
 from ontoeval_rdf.vocab import PREFIXES

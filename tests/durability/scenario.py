@@ -11,7 +11,7 @@ from dataclasses import asdict
 import ontoeval_rdf as oe
 from benchmarks.track import generate
 from ontoeval_rdf.cli.main import main
-from ontoeval_rdf.evaluation.journal import read_journal
+from ontoeval_rdf.evaluation.judgements.journal import read_journal
 from ontoeval_rdf.evaluation.team.roster import read_team
 from ontoeval_rdf.store.embedded import EmbeddedStore
 
@@ -43,7 +43,7 @@ COMMANDS = [
 # Forked from a process that has imported everything, so that a random moment falls in the work and not in start-up.
 _PROCESSES = multiprocessing.get_context("forkserver")
 _PROCESSES.set_forkserver_preload(
-    [__name__, "ontoeval_rdf.evaluation.estimates", "ontoeval_rdf.formats.judgements"]
+    [__name__, "ontoeval_rdf.evaluation.precision.estimates", "ontoeval_rdf.formats.judgements"]
 )
 
 

@@ -3,13 +3,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from ontoeval_rdf.errors import InputError, UsageError
-from ontoeval_rdf.evaluation.baseline import add_baseline
-from ontoeval_rdf.evaluation.concepts import concepts_of
-from ontoeval_rdf.evaluation.direction import remove_rewrite, use_thesauri
+from ontoeval_rdf.evaluation.alignments.baseline import add_baseline
+from ontoeval_rdf.evaluation.alignments.concepts import concepts_of
+from ontoeval_rdf.evaluation.alignments.direction import remove_rewrite, use_thesauri
+from ontoeval_rdf.evaluation.alignments.loading import load_alignments, remove_alignment, remove_thesaurus
+from ontoeval_rdf.evaluation.alignments.pool import read_alignments, read_pool, with_alignments
+from ontoeval_rdf.evaluation.alignments.rewrites import likely_rewrite
 from ontoeval_rdf.evaluation.handle import Evaluation, open_evaluation
-from ontoeval_rdf.evaluation.loading import load_alignments, remove_alignment, remove_thesaurus
-from ontoeval_rdf.evaluation.pool import read_alignments, read_pool, with_alignments
-from ontoeval_rdf.evaluation.rewrites import likely_rewrite
 from ontoeval_rdf.evaluation.status import status_of
 from ontoeval_rdf.model import Correspondence
 from ontoeval_rdf.store.graphs import graphs_in_use

@@ -6,11 +6,11 @@ import rdflib
 
 from ontoeval_rdf.errors import InputError, UsageError
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.journal import read_journal
-from ontoeval_rdf.evaluation.judging import load_judgements, retract
-from ontoeval_rdf.evaluation.publishing import export_accepted, export_judgements, export_rejected
-from ontoeval_rdf.evaluation.rules import apply_taxonomical_rule
-from ontoeval_rdf.evaluation.sampling import draw_sample
+from ontoeval_rdf.evaluation.judgements.journal import read_journal
+from ontoeval_rdf.evaluation.judgements.judging import load_judgements, retract
+from ontoeval_rdf.evaluation.publishing.exports import export_accepted, export_judgements, export_rejected
+from ontoeval_rdf.evaluation.sample.sampling import draw_sample
+from ontoeval_rdf.evaluation.strata.rules import apply_taxonomical_rule
 from ontoeval_rdf.formats.alignments import read_alignment
 from ontoeval_rdf.formats.judgements import read_judgements
 from ontoeval_rdf.model import Correspondence

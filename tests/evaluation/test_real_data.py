@@ -7,12 +7,12 @@ from itertools import groupby
 import openpyxl
 import pytest
 
-from ontoeval_rdf.evaluation.baseline import add_baseline
+from ontoeval_rdf.evaluation.alignments.baseline import add_baseline
+from ontoeval_rdf.evaluation.alignments.loading import load_thesaurus
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.loading import load_thesaurus
-from ontoeval_rdf.evaluation.rules import apply_taxonomical_rule
-from ontoeval_rdf.evaluation.scoring import score_alignments
-from ontoeval_rdf.evaluation.strata import stratify
+from ontoeval_rdf.evaluation.precision.scoring import score_alignments
+from ontoeval_rdf.evaluation.strata.membership import stratify
+from ontoeval_rdf.evaluation.strata.rules import apply_taxonomical_rule
 from ontoeval_rdf.formats.alignments import alignment_name, read_alignment
 
 ORGANISMS, SUBSTANCES = "organisms=source:agrovoc:c_49904", "substances=source:agrovoc:c_330705"

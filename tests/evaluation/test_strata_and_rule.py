@@ -3,12 +3,12 @@ import random
 import pytest
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.evaluation.estimates import evaluate
-from ontoeval_rdf.evaluation.judging import retract
-from ontoeval_rdf.evaluation.rules import apply_taxonomical_rule
-from ontoeval_rdf.evaluation.sampling import draw_sample
+from ontoeval_rdf.evaluation.judgements.judging import retract
+from ontoeval_rdf.evaluation.precision.estimates import evaluate
+from ontoeval_rdf.evaluation.sample.sampling import draw_sample
 from ontoeval_rdf.evaluation.status import status_of
-from ontoeval_rdf.evaluation.strata import stratify
+from ontoeval_rdf.evaluation.strata.membership import stratify
+from ontoeval_rdf.evaluation.strata.rules import apply_taxonomical_rule
 from ontoeval_rdf.store.queries import query_text
 from ontoeval_rdf.vocab import BROAD_MATCH
 from tests.evaluation.tiny import A, B, add, judge, link, rows, thesaurus

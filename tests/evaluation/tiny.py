@@ -3,10 +3,10 @@
 import random
 from pathlib import Path
 
-from ontoeval_rdf.evaluation.judging import add_judgements
-from ontoeval_rdf.evaluation.loading import add_alignments, load_thesaurus
-from ontoeval_rdf.evaluation.querying import run_query
-from ontoeval_rdf.evaluation.queue import sample_rows
+from ontoeval_rdf.evaluation.alignments.loading import add_alignments, load_thesaurus
+from ontoeval_rdf.evaluation.judgements.judging import add_judgements
+from ontoeval_rdf.evaluation.judgements.queue import sample_rows
+from ontoeval_rdf.evaluation.queries.querying import run_query
 from ontoeval_rdf.model import Alignment, Correspondence, Judgement, Verdict
 from ontoeval_rdf.vocab import EXACT_MATCH
 

@@ -5,7 +5,7 @@ from urllib.parse import parse_qs
 
 import pyoxigraph as ox
 
-from ontoeval_rdf.evaluation.loading import add_alignments
+from ontoeval_rdf.evaluation.alignments.loading import add_alignments
 from ontoeval_rdf.formats.files import opened
 from ontoeval_rdf.formats.rdf import quads_of
 from ontoeval_rdf.model import Alignment, Correspondence

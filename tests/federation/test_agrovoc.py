@@ -5,12 +5,12 @@ This fetches the pool's concepts. `benchmarks/fetch.py` does the same for all of
 
 import pytest
 
-from ontoeval_rdf.evaluation.fetching import Part, fetch_thesaurus
+from ontoeval_rdf.evaluation.alignments.loading import load_thesaurus
+from ontoeval_rdf.evaluation.fetching.copies import Part, fetch_thesaurus
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.loading import load_thesaurus
-from ontoeval_rdf.evaluation.sampling import draw_sample
-from ontoeval_rdf.evaluation.sheets import export_sheet
-from ontoeval_rdf.evaluation.strata import stratify
+from ontoeval_rdf.evaluation.judgements.sheets import export_sheet
+from ontoeval_rdf.evaluation.sample.sampling import draw_sample
+from ontoeval_rdf.evaluation.strata.membership import stratify
 from ontoeval_rdf.federation.presets import Publisher
 from tests.federation.publishers import B, align, publish, quads
 

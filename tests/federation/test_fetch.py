@@ -4,9 +4,9 @@ import pyoxigraph as ox
 import pytest
 
 from ontoeval_rdf.errors import InputError, UsageError
-from ontoeval_rdf.evaluation.fetching import Part, fetch_mappings, fetch_thesaurus
-from ontoeval_rdf.evaluation.loading import load_thesaurus
-from ontoeval_rdf.evaluation.pool import read_pool
+from ontoeval_rdf.evaluation.alignments.loading import load_thesaurus
+from ontoeval_rdf.evaluation.alignments.pool import read_pool
+from ontoeval_rdf.evaluation.fetching.copies import Part, fetch_mappings, fetch_thesaurus
 from ontoeval_rdf.federation.presets import Publisher
 from ontoeval_rdf.store.catalogue import thesaurus
 from ontoeval_rdf.vocab import CLOSE_MATCH, EXACT_MATCH

@@ -6,8 +6,8 @@ import pyoxigraph as ox
 import pytest
 
 from ontoeval_rdf.errors import UsageError
-from ontoeval_rdf.evaluation.fetching import fetch_thesaurus
-from ontoeval_rdf.evaluation.upstream import check_upstream
+from ontoeval_rdf.evaluation.fetching.copies import fetch_thesaurus
+from ontoeval_rdf.evaluation.fetching.upstream import check_upstream
 from tests.federation.publishers import CROPS, A, B, align, endpoint, publish
 from tests.servers import scripted_server
 

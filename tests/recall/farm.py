@@ -2,9 +2,9 @@
 
 import csv
 
-from ontoeval_rdf.evaluation.direction import use_thesauri
+from ontoeval_rdf.evaluation.alignments.direction import use_thesauri
+from ontoeval_rdf.evaluation.alignments.loading import load_alignments, load_thesaurus
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.loading import load_alignments, load_thesaurus
 from ontoeval_rdf.store.embedded import EmbeddedStore
 
 X, Y = "https://x.example/", "https://y.example/"

@@ -3,8 +3,8 @@
 import pytest
 
 from benchmarks.recall_coverage import read_track, simulate
+from ontoeval_rdf.evaluation.alignments.loading import load_alignments, load_thesaurus
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.loading import load_alignments, load_thesaurus
 from ontoeval_rdf.evaluation.recall.estimates import recall_results
 from ontoeval_rdf.evaluation.recall.gold import answer_from_reference
 from ontoeval_rdf.evaluation.recall.sampling import draw_recall_sample

@@ -4,14 +4,14 @@ import pyshacl
 import rdflib
 
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.judging import retract
-from ontoeval_rdf.evaluation.querying import run_query
+from ontoeval_rdf.evaluation.judgements.judging import retract
+from ontoeval_rdf.evaluation.queries.querying import run_query
 from ontoeval_rdf.evaluation.recall.estimates import recall_results
 from ontoeval_rdf.evaluation.recall.gold import answer_from_reference, load_gold_set
 from ontoeval_rdf.evaluation.recall.sampling import draw_recall_sample
 from ontoeval_rdf.evaluation.recall.topics import define_topic
 from ontoeval_rdf.evaluation.recall.worksheet import record_answer, worksheet_items
-from ontoeval_rdf.evaluation.strata import stratify
+from ontoeval_rdf.evaluation.strata.membership import stratify
 from ontoeval_rdf.resources import bundled
 from ontoeval_rdf.store.opening import open_store
 from tests.recall.farm import X, Y, farm, recalls

@@ -7,11 +7,11 @@ import json
 import lxml.html
 import pytest
 
-from ontoeval_rdf.evaluation.estimates import evaluate
+from ontoeval_rdf.evaluation.alignments.loading import load_alignments
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.judging import judge_by_reference
-from ontoeval_rdf.evaluation.loading import load_alignments
-from ontoeval_rdf.evaluation.sampling import draw_sample
+from ontoeval_rdf.evaluation.judgements.judging import judge_by_reference
+from ontoeval_rdf.evaluation.precision.estimates import evaluate
+from ontoeval_rdf.evaluation.sample.sampling import draw_sample
 from ontoeval_rdf.report.output import render_report
 from tests.report.made_up import findings, page, table, words
 

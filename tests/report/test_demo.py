@@ -8,8 +8,8 @@ import pytest
 
 from ontoeval_rdf.errors import UsageError
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.judging import judge_by_reference
-from ontoeval_rdf.evaluation.scoring import score_alignments
+from ontoeval_rdf.evaluation.judgements.judging import judge_by_reference
+from ontoeval_rdf.evaluation.precision.scoring import score_alignments
 from ontoeval_rdf.example import demo as demo_module
 from ontoeval_rdf.example.demo import run_demo
 from ontoeval_rdf.example.thesauri import read_example

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ontoeval_rdf.evaluation.known_pool import KnownPool
+from ontoeval_rdf.evaluation.precision.known_pool import KnownPool
 from ontoeval_rdf.stats.order import fingerprints
 from ontoeval_rdf.stats.pool import PoolArrays
 

@@ -10,7 +10,7 @@ import pytest
 from typer.testing import CliRunner
 
 from ontoeval_rdf.cli.main import app
-from ontoeval_rdf.evaluation.querying import stock_queries
+from ontoeval_rdf.evaluation.queries.querying import stock_queries
 from ontoeval_rdf.example.inputs import input_files
 from ontoeval_rdf.example.thesauri import BASE
 from tests.store.backends import emptied

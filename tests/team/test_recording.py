@@ -6,13 +6,13 @@ from datetime import timedelta
 import pytest
 
 from ontoeval_rdf.errors import StoreError, UsageError
-from ontoeval_rdf.evaluation.batches import batches
-from ontoeval_rdf.evaluation.direction import use_thesauri
+from ontoeval_rdf.evaluation.alignments.direction import use_thesauri
+from ontoeval_rdf.evaluation.alignments.loading import remove_alignment
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.journal import read_journal, read_verdicts
-from ontoeval_rdf.evaluation.judging import add_judgements, retract
-from ontoeval_rdf.evaluation.loading import remove_alignment
-from ontoeval_rdf.evaluation.sampling import draw_sample
+from ontoeval_rdf.evaluation.judgements.batches import batches
+from ontoeval_rdf.evaluation.judgements.journal import read_journal, read_verdicts
+from ontoeval_rdf.evaluation.judgements.judging import add_judgements, retract
+from ontoeval_rdf.evaluation.sample.sampling import draw_sample
 from ontoeval_rdf.evaluation.team import ledger
 from ontoeval_rdf.evaluation.team.desk import Desk
 from ontoeval_rdf.evaluation.team.disputes import disagreements

@@ -6,7 +6,8 @@ import pytest
 
 from ontoeval_rdf.errors import UsageError
 from ontoeval_rdf.evaluation.handle import Evaluation, open_evaluation
-from ontoeval_rdf.evaluation.strata import stratify
+from ontoeval_rdf.evaluation.queries.validation import validate_store
+from ontoeval_rdf.evaluation.strata.membership import stratify
 from ontoeval_rdf.evaluation.team.progress import team_progress
 from ontoeval_rdf.evaluation.team.roster import (
     Judge,
@@ -18,7 +19,6 @@ from ontoeval_rdf.evaluation.team.roster import (
     set_overlap,
 )
 from ontoeval_rdf.evaluation.team.sheets import export_sheets
-from ontoeval_rdf.evaluation.validation import validate_store
 from ontoeval_rdf.store.tokens import Tokens
 from tests.team.office import A, furnish
 

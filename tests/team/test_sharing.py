@@ -6,8 +6,8 @@ from collections import Counter
 import pytest
 
 from ontoeval_rdf.errors import UsageError
-from ontoeval_rdf.evaluation.assessment import assess
-from ontoeval_rdf.evaluation.queue import doubtful_rows
+from ontoeval_rdf.evaluation.judgements.queue import doubtful_rows
+from ontoeval_rdf.evaluation.precision.assessment import assess
 from ontoeval_rdf.evaluation.team.desk import Desk
 from ontoeval_rdf.evaluation.team.hands import LAPSE
 from ontoeval_rdf.evaluation.team.progress import team_progress

@@ -7,8 +7,8 @@ from itertools import combinations
 import pytest
 
 from ontoeval_rdf.errors import UsageError
-from ontoeval_rdf.evaluation.estimates import evaluate
-from ontoeval_rdf.evaluation.judging import load_judgements
+from ontoeval_rdf.evaluation.judgements.judging import load_judgements
+from ontoeval_rdf.evaluation.precision.estimates import evaluate
 from ontoeval_rdf.evaluation.team.desk import Desk
 from ontoeval_rdf.evaluation.team.disputes import disagreements, export_disagreements
 from ontoeval_rdf.evaluation.team.reservations import release_sheets

@@ -8,9 +8,9 @@ from collections import defaultdict
 import ir_measures
 import pytest
 
-from ontoeval_rdf.evaluation.baseline import add_baseline
+from ontoeval_rdf.evaluation.alignments.baseline import add_baseline
+from ontoeval_rdf.evaluation.alignments.loading import load_alignments, load_thesaurus
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.loading import load_alignments, load_thesaurus
 from ontoeval_rdf.evaluation.trials.running import run_trials
 from ontoeval_rdf.store.thesaurus_index import concept_iris
 from tests.recall.farm import write_links, write_rows

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from ontoeval_rdf.errors import InputError, UsageError
-from ontoeval_rdf.evaluation.loading import load_alignments
+from ontoeval_rdf.evaluation.alignments.loading import load_alignments
 from ontoeval_rdf.evaluation.trials.experiments import export_trials, remove_experiment
 from ontoeval_rdf.evaluation.trials.results import load_trials, trial_results
 from ontoeval_rdf.evaluation.trials.running import run_trials

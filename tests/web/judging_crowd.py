@@ -10,7 +10,7 @@ from http.client import HTTPException
 from threading import Event
 
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.journal import read_journal
+from ontoeval_rdf.evaluation.judgements.journal import read_journal
 from ontoeval_rdf.store.graphs import JUDGEMENTS_GRAPH
 from ontoeval_rdf.vocab import OE, PROV
 from tests.servers import free_port

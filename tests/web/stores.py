@@ -3,9 +3,9 @@
 import tempfile
 from uuid import uuid4
 
-from ontoeval_rdf.evaluation.direction import use_thesauri
+from ontoeval_rdf.evaluation.alignments.direction import use_thesauri
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.sampling import draw_sample
+from ontoeval_rdf.evaluation.sample.sampling import draw_sample
 from ontoeval_rdf.evaluation.team.roster import add_judge
 from ontoeval_rdf.store.tokens import Tokens
 from tests.evaluation import tiny

@@ -6,16 +6,16 @@ import zipfile
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from ontoeval_rdf.evaluation.direction import use_thesauri
+from ontoeval_rdf.evaluation.alignments.direction import use_thesauri
+from ontoeval_rdf.evaluation.alignments.loading import add_alignments, load_thesaurus
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.journal import read_journal
-from ontoeval_rdf.evaluation.judging import load_judgements
-from ontoeval_rdf.evaluation.loading import add_alignments, load_thesaurus
+from ontoeval_rdf.evaluation.judgements.journal import read_journal
+from ontoeval_rdf.evaluation.judgements.judging import load_judgements
 from ontoeval_rdf.evaluation.recall.answers import effective, read_answers
 from ontoeval_rdf.evaluation.recall.sampling import draw_recall_sample
 from ontoeval_rdf.evaluation.recall.thesauri import Thesauri
 from ontoeval_rdf.evaluation.recall.worksheet import load_worksheet
-from ontoeval_rdf.evaluation.sampling import draw_sample
+from ontoeval_rdf.evaluation.sample.sampling import draw_sample
 from ontoeval_rdf.evaluation.team.links import revoke_judge
 from ontoeval_rdf.evaluation.team.roster import set_overlap
 from ontoeval_rdf.model import Alignment, Correspondence

@@ -6,8 +6,8 @@ from uuid import uuid4
 
 import pytest
 
+from ontoeval_rdf.evaluation.alignments.loading import load_thesaurus
 from ontoeval_rdf.evaluation.handle import open_evaluation
-from ontoeval_rdf.evaluation.loading import load_thesaurus
 from ontoeval_rdf.evaluation.team.roster import mark_revoked
 from tests.team.office import A, furnish, link, thesaurus
 from tests.web.judging_client import Client, admit

@@ -7,7 +7,7 @@ from uuid import uuid4
 
 from pyoxigraph import NamedNode, Quad
 
-from ontoeval_rdf.evaluation.batches import Batch, append, withdrawn
+from ontoeval_rdf.evaluation.judgements.batches import Batch, append, withdrawn
 from ontoeval_rdf.evaluation.recall.links import link_quads, read_links, read_searched, searched_values
 from ontoeval_rdf.evaluation.recall.thesauri import Side, Thesauri
 from ontoeval_rdf.formats.judgement_rdf import ROLE_IRIS, judge_iri

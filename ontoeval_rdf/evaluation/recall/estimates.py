@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 
+from ontoeval_rdf.evaluation.alignments.pool import read_alignments
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.pool import read_alignments
 from ontoeval_rdf.evaluation.recall.answers import effective, read_answers
 from ontoeval_rdf.evaluation.recall.caveats import CAVEATS, answer_warnings, plan_warnings
 from ontoeval_rdf.evaluation.recall.evidence import Evidence, from_gold, from_sample, from_topics

@@ -10,15 +10,15 @@ from pathlib import Path
 from pyoxigraph import NamedNode, Quad
 
 from ontoeval_rdf.errors import InputError
-from ontoeval_rdf.evaluation.batches import Batch, append, withdrawn
+from ontoeval_rdf.evaluation.alignments.pool import read_pool
+from ontoeval_rdf.evaluation.alignments.rewrites import rewritten
+from ontoeval_rdf.evaluation.alignments.sides import Sides
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.pool import read_pool
+from ontoeval_rdf.evaluation.judgements.batches import Batch, append, withdrawn
 from ontoeval_rdf.evaluation.recall.answers import Answer, AnswersAdded, Key, add_answers, new_answers
 from ontoeval_rdf.evaluation.recall.links import link_quads, read_links
 from ontoeval_rdf.evaluation.recall.plans import chosen, read_plans
 from ontoeval_rdf.evaluation.recall.thesauri import SIDES, Thesauri
-from ontoeval_rdf.evaluation.rewrites import rewritten
-from ontoeval_rdf.evaluation.sides import Sides
 from ontoeval_rdf.formats.alignments import read_alignment, read_with_unmatched
 from ontoeval_rdf.model import Alignment, Correspondence, Role
 from ontoeval_rdf.store.records import Records, Value, instance, statements, term

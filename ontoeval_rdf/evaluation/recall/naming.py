@@ -1,8 +1,8 @@
 """The concept that a user means by an IRI, a CURIE or a label."""
 
 from ontoeval_rdf.errors import InputError
+from ontoeval_rdf.evaluation.alignments.rewrites import likely_rewrite
 from ontoeval_rdf.evaluation.recall.thesauri import OTHER, Side, Thesauri
-from ontoeval_rdf.evaluation.rewrites import likely_rewrite
 from ontoeval_rdf.formats.iris import is_iri
 from ontoeval_rdf.formats.tables import quoted
 from ontoeval_rdf.vocab import PREFIXES

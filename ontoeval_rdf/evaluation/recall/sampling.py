@@ -4,8 +4,8 @@ import logging
 from collections import Counter
 
 from ontoeval_rdf.errors import UsageError
+from ontoeval_rdf.evaluation.alignments.pool import read_alignments
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.pool import read_alignments
 from ontoeval_rdf.evaluation.recall.answers import effective, read_answers
 from ontoeval_rdf.evaluation.recall.plans import SAMPLE, Plan, PlanCell, read_plans, replace_plan
 from ontoeval_rdf.evaluation.recall.progress import PlanProgress, progress_of

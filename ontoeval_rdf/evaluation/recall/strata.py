@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence, Set
 
+from ontoeval_rdf.evaluation.alignments.pool import descriptions
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.pool import descriptions
 from ontoeval_rdf.evaluation.state import REST, State
-from ontoeval_rdf.evaluation.strata import selected_by
+from ontoeval_rdf.evaluation.strata.membership import selected_by
 from ontoeval_rdf.model import Correspondence
 from ontoeval_rdf.store.graphs import discard, new_data_graph
 

@@ -6,10 +6,10 @@ from threading import Lock
 from typing import Generic, Literal, NamedTuple, TypeVar
 
 from ontoeval_rdf.errors import UsageError
+from ontoeval_rdf.evaluation.alignments.rewrites import rewritten_iri
+from ontoeval_rdf.evaluation.alignments.sides import namespace
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.recall.label_index import LabelIndex
-from ontoeval_rdf.evaluation.rewrites import rewritten_iri
-from ontoeval_rdf.evaluation.sides import namespace
 from ontoeval_rdf.evaluation.state import digest
 from ontoeval_rdf.formats.iris import is_iri
 from ontoeval_rdf.model import Concept

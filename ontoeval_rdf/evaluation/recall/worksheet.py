@@ -7,8 +7,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from ontoeval_rdf.errors import InputError, UsageError
-from ontoeval_rdf.evaluation.batches import Batch
 from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.judgements.batches import Batch
 from ontoeval_rdf.evaluation.recall.answers import (
     Answer,
     AnswersAdded,

@@ -9,7 +9,7 @@ from threading import Lock
 
 from ontoeval_rdf.errors import UsageError
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.queue import doubtful_rows
+from ontoeval_rdf.evaluation.judgements.queue import doubtful_rows
 from ontoeval_rdf.evaluation.team.hands import Hands
 from ontoeval_rdf.evaluation.team.roster import ORGANISER, Judge
 from ontoeval_rdf.evaluation.team.standing import Standing

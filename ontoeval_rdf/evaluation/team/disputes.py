@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.journal import read_verdicts
-from ontoeval_rdf.evaluation.sheets import keep_unloaded_verdicts, write_rows
+from ontoeval_rdf.evaluation.judgements.journal import read_verdicts
+from ontoeval_rdf.evaluation.judgements.sheets import keep_unloaded_verdicts, write_rows
 from ontoeval_rdf.evaluation.team.standing import Standing
 from ontoeval_rdf.model import Correspondence, Judgement
 

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
-from ontoeval_rdf.evaluation.agreement import is_open_disagreement
-from ontoeval_rdf.evaluation.batches import Batch, batches, revision, withdraw, withdrawn
+from ontoeval_rdf.evaluation.alignments.rewrites import Rewrites, rewritten
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.journal import read_journal, stamped, write_journal
-from ontoeval_rdf.evaluation.rewrites import Rewrites, rewritten
-from ontoeval_rdf.evaluation.verdicts import Verdicts, undirected
+from ontoeval_rdf.evaluation.judgements.agreement import is_open_disagreement
+from ontoeval_rdf.evaluation.judgements.batches import Batch, batches, revision, withdraw, withdrawn
+from ontoeval_rdf.evaluation.judgements.journal import read_journal, stamped, write_journal
+from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts, undirected
 from ontoeval_rdf.model import Correspondence, Judgement, Role
 
 #: After a break this long, a judge's next verdict starts a new batch.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from ontoeval_rdf.evaluation.dataset import current_state
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.queue import Row
+from ontoeval_rdf.evaluation.judgements.queue import Row
+from ontoeval_rdf.evaluation.queries.dataset import current_state
 from ontoeval_rdf.evaluation.state import part_iri
 from ontoeval_rdf.model import Correspondence
 from ontoeval_rdf.store.queries import select_for

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from threading import Lock
 
-from ontoeval_rdf.evaluation.batches import Batch, withdrawn
 from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.judgements.batches import Batch, withdrawn
 from ontoeval_rdf.evaluation.recall.answers import Key, effective, read_answers
 from ontoeval_rdf.evaluation.recall.candidates import with_candidates
 from ontoeval_rdf.evaluation.recall.plans import read_plans

@@ -9,11 +9,11 @@ from itertools import combinations
 from pathlib import Path
 
 from ontoeval_rdf.errors import UsageError
-from ontoeval_rdf.evaluation.concepts import concepts_of
-from ontoeval_rdf.evaluation.framing import is_stale
+from ontoeval_rdf.evaluation.alignments.concepts import concepts_of
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.journal import read_verdicts
-from ontoeval_rdf.evaluation.sheets import keep_unloaded_verdicts
+from ontoeval_rdf.evaluation.judgements.journal import read_verdicts
+from ontoeval_rdf.evaluation.judgements.sheets import keep_unloaded_verdicts
+from ontoeval_rdf.evaluation.sample.framing import is_stale
 from ontoeval_rdf.evaluation.state import digest
 from ontoeval_rdf.evaluation.team.reservations import reserve
 from ontoeval_rdf.evaluation.team.roster import Judge

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 
 from ontoeval_rdf.evaluation.handle import Evaluation
-from ontoeval_rdf.evaluation.queue import Row, sample_rows
+from ontoeval_rdf.evaluation.judgements.queue import Row, sample_rows
 from ontoeval_rdf.evaluation.team.ledger import Ledger
 from ontoeval_rdf.evaluation.team.locating import pool_rows
 from ontoeval_rdf.evaluation.team.reservations import read_reservations

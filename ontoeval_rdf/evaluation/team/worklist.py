@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
-from ontoeval_rdf.evaluation.queue import Row
+from ontoeval_rdf.evaluation.judgements.queue import Row
 from ontoeval_rdf.evaluation.team.ledger import Ledger
 from ontoeval_rdf.evaluation.team.reservations import Reservations
 from ontoeval_rdf.evaluation.team.roster import Judge, Team

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ontoeval_rdf.errors import InputError, UsageError
+from ontoeval_rdf.evaluation.alignments.rewrites import likely_rewrite
 from ontoeval_rdf.evaluation.recall.naming import known_concept, named_concept, spelt_out
 from ontoeval_rdf.evaluation.recall.thesauri import OTHER, SIDES, Side, Thesauri
-from ontoeval_rdf.evaluation.rewrites import likely_rewrite
 from ontoeval_rdf.formats.corpora import Subject, read_corpus
 from ontoeval_rdf.formats.needs import Need, listed, read_needs
 from ontoeval_rdf.formats.tables import quoted

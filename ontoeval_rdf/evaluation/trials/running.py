@@ -7,7 +7,7 @@ from pathlib import Path
 from urllib.parse import quote
 
 from ontoeval_rdf.errors import UsageError
-from ontoeval_rdf.evaluation.baseline import lexical_alignment
+from ontoeval_rdf.evaluation.alignments.baseline import lexical_alignment
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.recall.thesauri import OTHER, SIDES, Side, Thesauri
 from ontoeval_rdf.evaluation.state import StoredAlignment

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from ontoeval_rdf.evaluation.concepts import concepts_of
+from ontoeval_rdf.evaluation.alignments.concepts import concepts_of
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.team.desk import Item
 from ontoeval_rdf.formats.relations import relation_name, relation_word

@@ -5,7 +5,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from ontoeval_rdf.evaluation.dataset import dataset
+from ontoeval_rdf.evaluation.queries.dataset import dataset
 from ontoeval_rdf.web.access import bearer_token, require_reader
 from ontoeval_rdf.web.bodies import LARGEST_BODY, Fields, fields_of, media_type, read_form, read_text
 from ontoeval_rdf.web.failures import EXPECTED, as_text

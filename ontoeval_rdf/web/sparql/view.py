@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from ontoeval_rdf.errors import UsageError
-from ontoeval_rdf.evaluation.dataset import current_state, dataset
 from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.queries.dataset import current_state, dataset
 from ontoeval_rdf.web.sparql.mirror import Mirror
 from ontoeval_rdf.web.sparql.snapshots import HeldStore
 

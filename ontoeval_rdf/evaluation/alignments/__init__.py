@@ -1,0 +1,1 @@
+"""Thesauri and alignments coming in: direction, spelling, the pool and the baseline."""

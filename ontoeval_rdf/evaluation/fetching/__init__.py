@@ -1,0 +1,1 @@
+"""Thesauri and mappings from their publishers."""

@@ -1,0 +1,1 @@
+"""Verdicts: taking them in, keeping them, and which one counts."""

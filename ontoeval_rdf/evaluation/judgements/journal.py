@@ -1,0 +1,84 @@
+"""Judgements in the store. They are only ever added."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from uuid import uuid4
+
+from pyoxigraph import NamedNode, Quad
+
+from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.judgements.batches import Batch, append, withdrawn
+from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts
+from ontoeval_rdf.evaluation.state import State
+from ontoeval_rdf.formats.judgement_rdf import ROLE_IRIS, VERDICT_IRIS, judgement_triples
+from ontoeval_rdf.model import Correspondence, Judgement
+from ontoeval_rdf.store.graphs import JUDGEMENTS_GRAPH
+from ontoeval_rdf.store.protocol import Store
+from ontoeval_rdf.store.queries import query_text
+from ontoeval_rdf.store.records import instance
+
+_VERDICT = {iri: verdict for verdict, iri in VERDICT_IRIS.items()}
+_ROLE = {iri: role for role, iri in ROLE_IRIS.items()}
+
+
+def read_journal(store: Store, *, with_withdrawn: bool = False) -> list[Judgement]:
+    """The judgements of all evaluations, as they were given; superseded ones too."""
+
+    def rows(name: str) -> list[list[str]]:
+        return store.select(query_text(f"internal/judgements/{name}"), [JUDGEMENTS_GRAPH])
+
+    def by_subject(name: str) -> dict[str, str]:
+        return {row[0]: row[1] for row in rows(name)}
+
+    # The judgements first: whatever is added meanwhile, the later answers then cover them all.
+    given = rows("judgements")
+    labels, comments, better = map(by_subject, ("judge-names", "comments", "better-relations"))
+    gone = set() if with_withdrawn else withdrawn(store)
+    return [
+        Judgement(
+            correspondence=Correspondence(source, relation, target),
+            verdict=_VERDICT[verdict],
+            judge=labels[judge],
+            better_relation=better.get(iri),
+            comment=comments.get(iri, ""),
+            role=_ROLE[role],
+            time=datetime.fromisoformat(time),
+            batch=batch,
+            iri=iri,
+        )
+        for iri, source, relation, target, verdict, role, judge, time, batch in given
+        if iri not in gone and batch not in gone
+    ]
+
+
+def read_verdicts(evaluation: Evaluation, state: State | None = None) -> Verdicts:
+    return Verdicts(read_journal(evaluation.store), (state or evaluation.state()).rewrites)
+
+
+def stamped(judgement: Judgement, batch: Batch, earlier: Iterable[Judgement] = ()) -> Judgement:
+    """The judgement with its batch, and an IRI and a time if it lacks them.
+
+    A new time is after that of every `earlier` judgement, so that it supersedes them even if a clock was wrong.
+    """
+    after = [each.time + timedelta(milliseconds=1) for each in earlier if each.time]
+    time = judgement.time or max([datetime.now(UTC), *after])
+    return replace(
+        judgement,
+        batch=batch.iri,
+        iri=judgement.iri or instance("judgement", uuid4().hex).value,
+        time=time if time.tzinfo else time.replace(tzinfo=UTC),
+    )
+
+
+def write_journal(
+    store: Store, batch: Batch, judgements: Iterable[Judgement], also: Iterable[Quad] = ()
+) -> None:
+    """Store `stamped` judgements with their batch: all or none, and on disk when this returns."""
+    append(store, [*batch.quads(), *journal_quads(judgements), *also])
+
+
+def journal_quads(judgements: Iterable[Judgement]) -> list[Quad]:
+    graph = NamedNode(JUDGEMENTS_GRAPH)
+    triples = dict.fromkeys(triple for each in judgements for triple in judgement_triples(each))
+    return [Quad(each.subject, each.predicate, each.object, graph) for each in triples]

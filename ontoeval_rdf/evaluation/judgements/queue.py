@@ -1,0 +1,58 @@
+"""What to judge next: the sample in its order, and after it the rest of the pool, most doubtful first."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.judgements.journal import read_verdicts
+from ontoeval_rdf.evaluation.precision.assessment import assess
+from ontoeval_rdf.evaluation.sample.framing import undrawn_snapshot
+from ontoeval_rdf.evaluation.sample.snapshot import Frame
+from ontoeval_rdf.evaluation.sample.snapshot_storage import read_snapshot
+from ontoeval_rdf.evaluation.state import State
+from ontoeval_rdf.model import Correspondence
+from ontoeval_rdf.stats.arrays import UNJUDGED, Floats, Ints
+from ontoeval_rdf.stats.estimator import guessed_probability
+
+
+class Row(NamedTuple):
+    correspondence: Correspondence
+    stratum: str
+
+
+def sample_rows(evaluation: Evaluation, state: State) -> list[Row]:
+    """The members of the sample, judged or not, in the order that keeps an unfinished sample random."""
+    if state.sample is None:
+        return []
+    snapshot = read_snapshot(evaluation, state.sample, state.rewrites)
+    return _rows(snapshot.frame, snapshot.design.members)
+
+
+def open_correspondences(evaluation: Evaluation) -> list[Correspondence]:
+    """The members of the sample that have no verdict yet, in the order in which to judge them."""
+    state = evaluation.state_with_pool()
+    verdicts = read_verdicts(evaluation, state)
+    return [
+        row.correspondence for row in sample_rows(evaluation, state) if row.correspondence not in verdicts
+    ]
+
+
+def doubtful_rows(evaluation: Evaluation) -> list[Row]:
+    """All that nobody has judged, the least likely to be correct first. Verdicts in this order are not random."""
+    assessment = assess(evaluation)
+    frame, codes = assessment.frame, assessment.codes
+    probability: Floats = assessment.fit.probability
+    if assessment.stale:
+        frame = undrawn_snapshot(evaluation, assessment.verdicts).frame
+        codes, probability = frame.coded(assessment.verdicts), guessed_probability(frame.pool)
+    unjudged = np.flatnonzero(codes == UNJUDGED)
+    return _rows(frame, unjudged[np.argsort(probability[unjudged].round(9), kind="stable")])
+
+
+def _rows(frame: Frame, rows: Ints) -> list[Row]:
+    strata = frame.pool.stratum[rows].tolist()
+    return [
+        Row(frame.correspondences[row], frame.strata[stratum].name)
+        for row, stratum in zip(rows.tolist(), strata, strict=True)
+    ]

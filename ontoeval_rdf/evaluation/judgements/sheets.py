@@ -1,0 +1,97 @@
+"""Sheets for judges to fill in."""
+
+import logging
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from ontoeval_rdf.errors import InputError, UsageError
+from ontoeval_rdf.evaluation.alignments.concepts import concepts_of
+from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.judgements.journal import read_verdicts
+from ontoeval_rdf.evaluation.judgements.queue import doubtful_rows, sample_rows
+from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts
+from ontoeval_rdf.evaluation.sample.framing import is_stale
+from ontoeval_rdf.formats.judgements import read_judgements
+from ontoeval_rdf.formats.sheets import SheetRow, write_sheet
+from ontoeval_rdf.model import Correspondence
+
+log = logging.getLogger(__name__)
+
+
+def export_sheet(
+    evaluation: Evaluation,
+    file: str | Path,
+    *,
+    with_judged: bool = False,
+    unjudged: bool = False,
+    strata: Collection[str] = (),
+    limit: int | None = None,
+    judge: str = "",
+    overwrite: bool = False,
+) -> int:
+    """Write the sample's rows that have no verdict yet as .xlsx, .csv or .tsv, and give their number.
+
+    `with_judged` gives all its rows, for a second opinion. `unjudged` gives instead the whole pool's rows without a
+    verdict, most doubtful first: for curation, since such verdicts are not random. A file that may hold verdicts
+    which are not in the store is kept, unless `overwrite`.
+    """
+    state = evaluation.state_with_pool()
+    if limit is not None and limit < 1:
+        raise UsageError(f"the limit must be at least 1, not {limit}.")
+    if state.sample is None and not unjudged:
+        raise UsageError(
+            "there is no sample. Run `sample --budget N` first, or pass --unjudged for the whole pool."
+        )
+    verdicts = read_verdicts(evaluation, state)
+    sampled = sample_rows(evaluation, state)
+    open_rows = [row for row in sampled if row.correspondence not in verdicts]
+    rows = doubtful_rows(evaluation) if unjudged else sampled if with_judged else open_rows
+    if unknown := set(strata) - {*state.stratum_names, *(row.stratum for row in rows)}:
+        raise UsageError(
+            f'there is no stratum named "{min(unknown)}". The strata are: {", ".join(state.stratum_names)}.'
+        )
+    chosen = [row.correspondence for row in rows if not strata or row.stratum in strata][:limit]
+    if not overwrite:
+        keep_unloaded_verdicts(Path(file), verdicts)
+    write_rows(evaluation, file, chosen, judge)
+    if unjudged:
+        advice = f" Judge the sample's {len(open_rows):,} open rows first." if open_rows else ""
+        log.info(
+            f"These rows are not a random sample: their verdicts serve curation, not the estimates.{advice}"
+        )
+    elif is_stale(evaluation, state):
+        log.warning(
+            "warning: the evaluation has changed since the sample was drawn. Run `sample` again first."
+        )
+    elif not open_rows and not with_judged:
+        log.info(
+            "Every row of the sample has a verdict. --all gives them again, and --unjudged the rest of the pool."
+        )
+    return len(chosen)
+
+
+def write_rows(
+    evaluation: Evaluation, file: str | Path, correspondences: Sequence[Correspondence], judge: str
+) -> None:
+    concepts = concepts_of(evaluation, correspondences)
+    write_sheet(file, (SheetRow(each, *concepts[each], judge) for each in correspondences))
+
+
+def keep_unloaded_verdicts(file: Path, verdicts: Verdicts) -> None:
+    """Raise rather than let a blank sheet replace one that somebody has worked on."""
+    if not file.is_file() or not file.stat().st_size:
+        return
+    try:
+        given = read_judgements(file).judgements
+    except InputError as error:
+        raise UsageError(
+            f"{file} exists, and may hold someone's work. Choose another name, or pass --overwrite."
+        ) from error
+    if unloaded := sum(
+        all(each.verdict is not old.verdict for old in verdicts.history(each.correspondence))
+        for each in given
+    ):
+        raise UsageError(
+            f"{file} holds {unloaded:,} verdicts that are not in the store. Run `load judgements` on it first, "
+            "choose another name, or pass --overwrite."
+        )

@@ -1,0 +1,1 @@
+"""How good each alignment is: estimated, exact or simulated."""

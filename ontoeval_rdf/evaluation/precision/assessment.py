@@ -1,0 +1,60 @@
+"""The sample, the verdicts and the model fitted to them: what reports, queues and exports all start from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.judgements.journal import read_verdicts
+from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts
+from ontoeval_rdf.evaluation.sample.framing import is_stale, undrawn_snapshot
+from ontoeval_rdf.evaluation.sample.snapshot import Frame, Snapshot
+from ontoeval_rdf.evaluation.sample.snapshot_storage import read_snapshot
+from ontoeval_rdf.evaluation.state import State
+from ontoeval_rdf.stats import arrays
+from ontoeval_rdf.stats.estimator import Fit, fit
+from ontoeval_rdf.stats.layout import Kind
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """`codes` holds each row's effective verdict. If `stale`, the snapshot is not of the pool as it is now."""
+
+    state: State
+    snapshot: Snapshot
+    verdicts: Verdicts
+    codes: arrays.Verdicts
+    fit: Fit
+    stale: bool
+    trusts_rule: bool
+
+    @property
+    def frame(self) -> Frame:
+        return self.snapshot.frame
+
+
+def assess(evaluation: Evaluation, *, trust_rule: bool = False) -> Assessment:
+    """Fit the last version of the sample; without one, the present pool with its verdicts as a census.
+
+    `trust_rule` takes what the rule accepts as correct unless a judge says otherwise, even if the sample audits it.
+    """
+    state = evaluation.state_with_pool()
+    verdicts = read_verdicts(evaluation, state)
+    if state.sample:
+        snapshot = read_snapshot(evaluation, state.sample, state.rewrites)
+    else:
+        snapshot = undrawn_snapshot(evaluation, verdicts, trust_rule=trust_rule)
+    pool, design = snapshot.frame.pool, snapshot.design
+    codes = snapshot.frame.coded(verdicts)
+    unjudged = codes == arrays.UNJUDGED
+    taken = np.where(unjudged & pool.accepted_by_rule & trust_rule, arrays.CORRECT, codes).astype(np.int8)
+    known_withdrawn = bool((unjudged & (design.cell_kind[design.cell] == Kind.PRIOR)).any())
+    return Assessment(
+        state=state,
+        snapshot=snapshot,
+        verdicts=verdicts,
+        codes=codes,
+        fit=fit(pool, design, taken),
+        stale=known_withdrawn or is_stale(evaluation, state),
+        trusts_rule=trust_rule or bool(state.sample and state.sample.trust_rule),
+    )

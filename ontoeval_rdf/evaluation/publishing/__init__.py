@@ -1,0 +1,1 @@
+"""Judgements and curated links, for others to use."""

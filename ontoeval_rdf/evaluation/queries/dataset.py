@@ -1,0 +1,83 @@
+"""What users' queries see: the evaluation, its two thesauri and the judgements, with all that derives from them."""
+
+from collections.abc import Iterator
+
+from pyoxigraph import Literal, NamedNode, Quad, Triple
+
+from ontoeval_rdf.evaluation.alignments.pool import in_pool
+from ontoeval_rdf.evaluation.handle import Evaluation
+from ontoeval_rdf.evaluation.judgements.batches import revision
+from ontoeval_rdf.evaluation.judgements.journal import read_verdicts
+from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts, deciding
+from ontoeval_rdf.evaluation.state import State, digest
+from ontoeval_rdf.evaluation.strata.membership import with_membership
+from ontoeval_rdf.evaluation.strata.rules import with_acceptances
+from ontoeval_rdf.formats.judgement_rdf import VERDICT_IRIS
+from ontoeval_rdf.model import Correspondence
+from ontoeval_rdf.store.graphs import CATALOGUE_GRAPH, INDEXING_GRAPH, JUDGEMENTS_GRAPH
+from ontoeval_rdf.store.protocol import Pattern
+from ontoeval_rdf.store.queries import query_text
+from ontoeval_rdf.store.records import instance, term
+
+
+def current_state(evaluation: Evaluation) -> State:
+    """The state, once the strata and the rule have caught up with the alignments and thesauri."""
+    with evaluation.lock:
+        return with_acceptances(evaluation, with_membership(evaluation, evaluation.state()))
+
+
+def dataset(evaluation: Evaluation) -> list[str]:
+    """The graphs whose union is the default graph of a user's query, brought up to date."""
+    with evaluation.lock:
+        state = current_state(evaluation)
+        refresh_verdicts(evaluation, state)
+    return [
+        CATALOGUE_GRAPH,
+        JUDGEMENTS_GRAPH,
+        INDEXING_GRAPH,
+        *map(evaluation.graph, ("state", "verdicts", "recall", "trials")),
+        *evaluation.thesaurus_graphs(state),
+        *state.pool_graphs(),
+        *(derived.graph for derived in (state.membership, state.acceptances) if derived),
+        *([state.sample.graph] if state.sample else []),
+    ]
+
+
+def refresh_verdicts(evaluation: Evaluation, state: State) -> None:
+    """Bring the graph of effective verdicts up to date. Only queries read it; we work from the judgements."""
+    store, graph = evaluation.store, evaluation.graph("verdicts")
+    # Read before the judgements, so that one added meanwhile leaves the graph marked as out of date.
+    if not (current := revision(store)):
+        return
+    inputs = digest(current, state.rewrites, [each.digest for each in state.alignments])
+    if store.select(query_text("internal/judgements/verdicts-digest"), [graph]) == [[inputs]]:
+        return
+    wanted = {
+        Triple(instance("derived", evaluation.name, "verdicts"), term("oe:digest"), Literal(inputs)),
+        *_verdict_triples(evaluation, state, read_verdicts(evaluation, state)),
+    }
+    present = set(store.triples(graph))
+    name = NamedNode(graph)
+    store.change(
+        [Quad(subject, predicate, value, name) for subject, predicate, value in wanted - present],
+        [Pattern(graph, *triple) for triple in present - wanted],
+    )
+
+
+def _verdict_triples(evaluation: Evaluation, state: State, verdicts: Verdicts) -> Iterator[Triple]:
+    directions = {each: [each, *filter(None, [each.reversed()])] for each in verdicts}
+    pooled = in_pool(evaluation, state, (form for forms in directions.values() for form in forms))
+    for judged, forms in directions.items():
+        verdict = NamedNode(VERDICT_IRIS[deciding(verdicts.latest(judged))[0]])
+        for correspondence in [form for form in forms if form in pooled] or [judged]:
+            subject = NamedNode(correspondence.iri)
+            yield Triple(subject, term("oe:effectiveVerdict"), verdict)
+            if correspondence not in pooled:
+                yield from _description(subject, correspondence)
+            for iri in verdicts.given_otherwise(correspondence):
+                yield Triple(NamedNode(iri), term("oe:about"), subject)
+
+
+def _description(subject: NamedNode, correspondence: Correspondence) -> Iterator[Triple]:
+    for name, iri in zip(("oe:source", "oe:relation", "oe:target"), correspondence, strict=True):
+        yield Triple(subject, term(name), NamedNode(iri))

@@ -1,0 +1,1 @@
+"""Choosing what to judge, and freezing that choice."""

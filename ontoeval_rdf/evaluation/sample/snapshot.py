@@ -1,0 +1,73 @@
+"""The pool and the design as they were when a sample was drawn. Estimates rest on this, whatever is loaded later."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ontoeval_rdf.evaluation.alignments.rewrites import Rewrites, rewritten
+from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts
+from ontoeval_rdf.evaluation.state import Stratum
+from ontoeval_rdf.model import Correspondence, Verdict
+from ontoeval_rdf.stats import arrays
+from ontoeval_rdf.stats.arrays import Bools, Keys
+from ontoeval_rdf.stats.design import Design
+from ontoeval_rdf.stats.pool import PoolArrays
+
+_CODES = {Verdict.CORRECT: arrays.CORRECT, Verdict.INCORRECT: arrays.INCORRECT, Verdict.UNSURE: arrays.UNSURE}
+
+
+@dataclass(frozen=True, eq=False)
+class Frame:
+    """The pool as arrays, with the names of its rows, systems and strata (`rest` last)."""
+
+    correspondences: Sequence[Correspondence]
+    systems: tuple[str, ...]
+    strata: tuple[Stratum, ...]
+    pool: PoolArrays
+
+    @cached_property
+    def _row_of(self) -> dict[Correspondence, int]:
+        return {each: row for row, each in enumerate(self.correspondences)}
+
+    def rows_of(self, correspondence: Correspondence) -> list[int]:
+        """The rows that state this claim, in either direction: none, one or (rarely) two."""
+        forms = dict.fromkeys((correspondence, correspondence.reversed()))
+        return [self._row_of[form] for form in forms if form is not None and form in self._row_of]
+
+    def mask(self, correspondences: Iterable[Correspondence]) -> Bools:
+        marked = np.zeros(self.pool.size, dtype=np.bool_)
+        marked[[row for each in correspondences for row in self.rows_of(each)]] = True
+        return marked
+
+    def coded(self, verdicts: Verdicts) -> arrays.Verdicts:
+        """Each row's effective verdict."""
+        codes = np.full(self.pool.size, arrays.UNJUDGED, dtype=np.int8)
+        for judged in verdicts:
+            if (rows := self.rows_of(judged)) and (verdict := verdicts.effective(judged)):
+                codes[rows] = _CODES[verdict]
+        return codes
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """One version of the sample, with all that the next version must know of it."""
+
+    frame: Frame
+    design: Design
+    #: What each row's random order derives from. It outlives a change of the IRIs or of the direction.
+    fingerprints: Keys
+    #: The rows that this version or an earlier one drew.
+    ever_drawn: Bools
+    #: What had been judged before the first draw with this seed, in the pool or not.
+    known_before: Sequence[Correspondence]
+
+    @property
+    def members(self) -> list[Correspondence]:
+        """What was drawn, in judging order."""
+        return [self.frame.correspondences[row] for row in self.design.members.tolist()]
+
+
+def respelled(correspondences: Sequence[Correspondence], rewrites: Rewrites) -> Sequence[Correspondence]:
+    return [rewritten(each, rewrites) for each in correspondences] if rewrites else correspondences

@@ -1,0 +1,1 @@
+"""Dividing the pool: strata, and the taxonomical rule."""
