@@ -68,10 +68,10 @@ def stratify(
     rest                alone: no strata
     """
     from ontoeval_rdf.cli.output import print_table
-    from ontoeval_rdf.evaluation.strata import membership as strata
+    from ontoeval_rdf.evaluation.strata import membership
 
     with opened(context) as evaluation:
-        sizes = strata.stratify(evaluation, specs)
+        sizes = membership.stratify(evaluation, specs)
     pool = max(sum(each.size for each in sizes), 1)
     print_table(
         ("stratum", "size", "weight", "also selects"),

@@ -16,11 +16,11 @@ from ontoeval_rdf.store.protocol import Answer, Pattern, Solutions, removal_upda
 from ontoeval_rdf.store.sparql_text import has_own_dataset
 
 #: Below this size a transaction is quicker than the bulk loader, which writes whole new files.
-SMALL_PART_BYTES = 400_000
+SMALL_PART_LINES = 2_000
 #: Parts are loaded while the next is being made. They grow, since each leaves files that later reads must visit,
 #: up to a size that bounds the memory in use.
 LOADERS = 2
-FIRST_PART_LINES = 50_000
+FIRST_PART_LINES = 100_000
 LARGEST_PART_LINES = 400_000
 
 
@@ -74,7 +74,7 @@ class EmbeddedStore:
         with self._failures(), ThreadPoolExecutor(LOADERS) as loaders:
             running: deque[Future[None]] = deque()
             for part in _parts(lines):
-                load = self.database.load if len(part) < SMALL_PART_BYTES else self.database.bulk_load
+                load = self.database.load if part.count(b"\n") < SMALL_PART_LINES else self.database.bulk_load
                 # Lenient, because checking IRIs again would only repeat what the lines' makers did.
                 running.append(
                     loaders.submit(load, part, ox.RdfFormat.N_TRIPLES, to_graph=name, lenient=True)
@@ -121,12 +121,13 @@ class EmbeddedStore:
 
 def _parts(lines: Iterable[str]) -> Iterator[bytes]:
     """All lines that may have a blank node come in the last part, because each load names them anew."""
-    remaining, size = iter(lines), FIRST_PART_LINES
+    remaining, size, done = iter(lines), FIRST_PART_LINES, 0
     with_blank_nodes: list[str] = []
     while part := list(islice(remaining, size)):
         with_blank_nodes += [line for line in part if "_:" in line]
         yield "".join([line for line in part if "_:" not in line]).encode()
-        size = min(2 * size, LARGEST_PART_LINES)
+        done += size
+        size = min(max(size, done // 3), LARGEST_PART_LINES)
     if with_blank_nodes:
         yield "".join(with_blank_nodes).encode()
 

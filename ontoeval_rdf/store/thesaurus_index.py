@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import TypeVar
+from itertools import compress
+from typing import Any, TypeVar
 
 from pyoxigraph import Literal, RdfFormat, parse
 
@@ -60,11 +61,15 @@ class _Parsed(Mapping[str, T]):
     """Parses a concept's text when it is asked for: most uses touch only the concepts of the pool."""
 
     def __init__(self, iris: Sequence[str], texts: Sequence[str], parser: Callable[[str], T]) -> None:
-        self._texts = {iri: text for iri, text in zip(iris, texts, strict=True) if text}
+        self._texts = dict(compress(zip(iris, texts, strict=True), texts))
         self._parser = parser
 
     def __getitem__(self, iri: str) -> T:
         return self._parser(self._texts[iri])
+
+    def get(self, iri: str, default: Any = None) -> Any:
+        text = self._texts.get(iri)
+        return self._parser(text) if text else default
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._texts)

@@ -81,7 +81,7 @@ def observed(store):
                 "queried": Counter(
                     oe.query(evaluation, "SELECT ?p (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?p")
                 ),
-                "team": read_team(evaluation),
+                "team": read_team(evaluation).judges,
             }
     finally:
         logging.disable(logging.NOTSET)

@@ -7,7 +7,7 @@ import numpy as np
 from ontoeval_rdf.evaluation.sample.predictors import built_in_predictors
 from ontoeval_rdf.model import Correspondence, ThesaurusIndex
 from ontoeval_rdf.stats.arrays import Floats, Ints, Keys
-from ontoeval_rdf.stats.order import fingerprints, seeded
+from ontoeval_rdf.stats.order import fingerprints
 from ontoeval_rdf.stats.pool import PoolArrays
 
 Scores = Mapping[Correspondence, float]
@@ -50,11 +50,6 @@ def build_pool(
 
 def fingerprints_of(correspondences: Iterable[Correspondence]) -> Keys:
     return fingerprints(map(" ".join, correspondences))
-
-
-def keys_of(correspondences: Iterable[Correspondence], seed: int) -> Keys:
-    """The random order of the pool for this seed."""
-    return seeded(fingerprints_of(correspondences), seed)
 
 
 def _columns(row_of: Mapping[Correspondence, int], columns: Collection[Scores]) -> Floats:

@@ -6,7 +6,7 @@ A concept that no thesaurus describes is named by the end of its IRI, unless tha
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from functools import reduce
+from functools import cache, reduce
 from math import nan
 from operator import or_
 from typing import NamedTuple
@@ -35,8 +35,8 @@ _CODE = re.compile(r"\d{3}|^\D{0,3}\d+$|^[0-9a-f-]{8,}$")
 class _Names(NamedTuple):
     """A concept's labels, each as its sorted words, those that are best to compare first."""
 
-    preferred: tuple[str, ...]
-    every: tuple[str, ...]
+    preferred: Sequence[str]
+    every: Sequence[str]
 
 
 class _Likeness(NamedTuple):
@@ -46,15 +46,19 @@ class _Likeness(NamedTuple):
     differences: tuple[tuple[str, str], ...] = ()
 
 
+@cache
+def _bit(*trigram: str) -> int:
+    return 1 << crc32("".join(trigram).encode()) % 2048
+
+
 class _Trigrams(dict[str, int]):
     """Each label's character trigrams, hashed to the bits of one integer, which makes intersection cheap."""
 
     def __missing__(self, words: str) -> int:
-        if " " in words:
-            parts = [self[word] for word in words.split()]
-        else:
-            parts = [1 << crc32(f" {words} "[at : at + 3].encode()) % 2048 for at in range(len(words))]
-        self[words] = bits = reduce(or_, parts)
+        of_one_word = map(_bit, f" {words}", words, f"{words[1:]} ")
+        self[words] = bits = reduce(
+            or_, map(self.__getitem__, words.split()) if " " in words else of_one_word
+        )
         return bits
 
 
@@ -90,7 +94,10 @@ def _labels(iri: str, thesaurus: ThesaurusIndex | None) -> Sequence[Label]:
 
 
 def _languages(concepts: Iterable[Sequence[Label]]) -> Counter[str]:
-    return Counter(label.language.partition("-")[0] for labels in concepts for label in labels)
+    languages: Counter[str] = Counter()
+    for tag, count in Counter(label.language for labels in concepts for label in labels).items():
+        languages[tag.partition("-")[0]] += count
+    return languages
 
 
 def _names(labels: Sequence[Label], shared: Counter[str]) -> _Names:
@@ -101,10 +108,8 @@ def _names(labels: Sequence[Label], shared: Counter[str]) -> _Names:
         if words := " ".join(sorted(_PUNCTUATION.sub(" ", normal_label(text)).split())):
             ranked.append((-shared.get(language, 0), language not in ("en", ""), not preferred, words))
     ranked.sort()
-    return _Names(
-        preferred=tuple(words for *_, alternative, words in ranked if not alternative),
-        every=tuple(dict.fromkeys(words for *_, words in ranked)),
-    )
+    preferred_names = [words for _, _, alternative, words in ranked if not alternative]
+    return _Names(preferred_names, list(dict.fromkeys([words for _, _, _, words in ranked])))
 
 
 def _likeness(left: _Names, right: _Names, trigrams: _Trigrams) -> _Likeness:
