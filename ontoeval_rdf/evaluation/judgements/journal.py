@@ -9,7 +9,7 @@ from pyoxigraph import NamedNode, Quad
 
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.judgements.batches import Batch, append, withdrawn
-from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts
+from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts, meaningful
 from ontoeval_rdf.evaluation.state import State
 from ontoeval_rdf.formats.judgement_rdf import ROLE_IRIS, VERDICT_IRIS, judgement_triples
 from ontoeval_rdf.model import Correspondence, Judgement
@@ -53,7 +53,8 @@ def read_journal(store: Store, *, with_withdrawn: bool = False) -> list[Judgemen
 
 
 def read_verdicts(evaluation: Evaluation, state: State | None = None) -> Verdicts:
-    return Verdicts(read_journal(evaluation.store), (state or evaluation.state()).rewrites)
+    rewrites = (state or evaluation.state()).rewrites
+    return Verdicts(meaningful(read_journal(evaluation.store), rewrites), rewrites)
 
 
 def stamped(judgement: Judgement, batch: Batch, earlier: Iterable[Judgement] = ()) -> Judgement:

@@ -41,7 +41,7 @@ def deciding(latest: Sequence[Judgement]) -> tuple[Verdict, list[Judgement]]:
     return verdict, [each for each in voters if each.verdict is verdict]
 
 
-def _meaningful(judgements: list[Judgement], rewrites: Rewrites) -> list[Judgement]:
+def meaningful(judgements: list[Judgement], rewrites: Rewrites) -> list[Judgement]:
     """Leave out where a reference called a link incorrect only because it did not know that spelling of the IRIs.
 
     It knew a spelling if it called some link in that spelling correct.
@@ -64,9 +64,7 @@ class Verdicts:
     def __init__(self, judgements: Iterable[Judgement], rewrites: Rewrites = ()) -> None:
         self._rewrites = rewrites
         self._history: dict[Correspondence, list[Judgement]] = defaultdict(list)
-        for judgement in sorted(
-            _meaningful(list(judgements), rewrites), key=lambda each: (each.time, each.iri)
-        ):
+        for judgement in sorted(judgements, key=lambda each: (each.time, each.iri)):
             self._history[self.key(judgement.correspondence)].append(judgement)
 
     def key(self, correspondence: Correspondence) -> Correspondence:

@@ -9,7 +9,7 @@ from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.judgements.agreement import is_open_disagreement
 from ontoeval_rdf.evaluation.judgements.batches import Batch, batches, revision, withdraw, withdrawn
 from ontoeval_rdf.evaluation.judgements.journal import read_journal, stamped, write_journal
-from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts, undirected
+from ontoeval_rdf.evaluation.judgements.verdicts import Verdicts, meaningful, undirected
 from ontoeval_rdf.model import Correspondence, Judgement, Role
 
 #: After a break this long, a judge's next verdict starts a new batch.
@@ -28,7 +28,7 @@ class Ledger:
         self._gone = withdrawn(self._store)
         self._by_iri: dict[str, Judgement] = {}
         self._standing: dict[Correspondence, list[Judgement]] = defaultdict(list)
-        for judgement in read_journal(self._store, with_withdrawn=True):
+        for judgement in meaningful(read_journal(self._store, with_withdrawn=True), rewrites):
             self._enter(judgement)
         #: The keys on which people differ, and which nobody has adjudicated.
         self.disputed: set[Correspondence] = set()
