@@ -100,7 +100,7 @@ def _kind(value: Term, described: Descriptions) -> Hashable:
     """The value itself if a shape names it or could follow it, and otherwise only what sort of value it is."""
     if isinstance(value, ox.Literal):
         return value.datatype, _converted(value).ill_typed
-    return value if value in _mentioned() or value in described else type(value)
+    return value if value in _mentioned() or value in described else type(value).__name__
 
 
 def _problem(report: rdflib.Graph, result: Any) -> str:
