@@ -1,12 +1,13 @@
-"""A store in mid-evaluation, every command that can write to it, and what a user can observe of it."""
+"""A store in mid-evaluation, the commands that write to it, and what a user can observe of it."""
 
+import json
 import logging
 import multiprocessing
 import os
 import signal
 import sys
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import ontoeval_rdf as oe
 from benchmarks.track import generate
@@ -34,6 +35,17 @@ COMMANDS = [
     "judge rule taxonomical",
     "judge reference reference.rdf --all",
     "judges add judge-c",
+    "judges change judge-a --language fr",
+    "judges overlap 20%",
+    "judges revoke judge-a",
+    "remove scores first-opinion",
+    "remove rewrite http://old.example/=https://new.example/",
+    "recall topic below --source http://aims.fao.org/aos/agrovoc/c_1000100",
+    "recall remove sample",
+    "recall load answers.csv --judge judge-a",
+    "recall gold reference.rdf",
+    "trials run documents.jsonl --needs needs.csv",
+    "trials remove earlier",
     "recall sample --budget 80",
     "recall reference reference.rdf",
     "trials load trials.csv",
@@ -54,7 +66,12 @@ def prepare(folder):
     with oe.open_evaluation(folder / "store") as evaluation:
         oe.load_thesaurus(evaluation, track.source, "agrovoc")
         oe.load_thesaurus(evaluation, track.target, "nalt")
-        oe.load_alignments(evaluation, track.systems[:3])
+        oe.load_alignments(
+            evaluation, track.systems[:3], rewrites=["http://old.example/=https://new.example/"]
+        )
+        oe.load_scores(evaluation, track.systems[0], name="first-opinion")
+        oe.load_trials(evaluation, folder / "trials.csv", name="earlier")
+        oe.add_judge(evaluation, "judge-a")
         oe.stratify(evaluation, "food")
         oe.draw_sample(evaluation, budget=100)
         oe.draw_recall_sample(evaluation, 40)
@@ -64,6 +81,14 @@ def prepare(folder):
         oe.export_store(evaluation, folder / "backup.nq")
     rows = (f"{source},exactMatch,{target},incorrect\n" for source, _, target in members[40:])
     (folder / "sheet.csv").write_text("source,relation,target,verdict\n" + "".join(rows))
+    (folder / "answers.csv").write_text(f"concept,answer\n{members[0].source},{members[0].target}\n")
+    documents = (
+        {"document_id": f"d{n}", "text": "a text", "subjects": [{"uri": each.target}]}
+        for n, each in enumerate(members)
+    )
+    (folder / "documents.jsonl").write_text("\n".join(map(json.dumps, documents)))
+    needs = (f"{n},{each.source},d{n}\n" for n, each in enumerate(members))
+    (folder / "needs.csv").write_text("trial,need,relevant\n" + "".join(needs))
     return batch
 
 
@@ -81,7 +106,7 @@ def observed(store):
                 "queried": Counter(
                     oe.query(evaluation, "SELECT ?p (COUNT(*) AS ?n) { ?s ?p ?o } GROUP BY ?p")
                 ),
-                "team": read_team(evaluation).judges,
+                "team": replace(read_team(evaluation), revision=""),
             }
     finally:
         logging.disable(logging.NOTSET)
