@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ontoeval_rdf.evaluation.alignments.pool import in_pool, pool_size
+from ontoeval_rdf.evaluation.alignments.pool import in_pool
 from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.judgements.batches import Batch, batches
 from ontoeval_rdf.evaluation.judgements.journal import read_verdicts
@@ -14,7 +14,6 @@ from ontoeval_rdf.evaluation.state import State, StoredSample
 from ontoeval_rdf.evaluation.strata.membership import stratum_sizes
 from ontoeval_rdf.evaluation.strata.rules import read_acceptances
 from ontoeval_rdf.evaluation.trials.experiments import experiment_names
-from ontoeval_rdf.stats.arrays import UNJUDGED
 from ontoeval_rdf.stats.planning import margin_of, more_needed
 from ontoeval_rdf.store.catalogue import thesauri
 from ontoeval_rdf.store.graphs import evaluation_names
@@ -67,7 +66,8 @@ def status_of(evaluation: Evaluation) -> Status:
     progress = _progress(assessment, state.sample) if assessment and state.sample else None
     verdicts = assessment.verdicts if assessment else read_verdicts(evaluation, state)
     forms = [form for each in verdicts for form in (each, each.reversed()) if form]
-    pool, judged = pool_size(evaluation, state), len(in_pool(evaluation, state, forms))
+    strata = stratum_sizes(evaluation, state)
+    pool, judged = sum(strata.values()), len(in_pool(evaluation, state, forms))
     recall = tuple(recall_progress(evaluation))
     command = _next_command(state, progress, pool - judged, len(stored))
     if command == "report" and any(each.open for each in recall):
@@ -84,7 +84,7 @@ def status_of(evaluation: Evaluation) -> Status:
         alignments={each.name: each.size for each in state.alignments},
         scores={each.name: each.size for each in state.scores},
         pool=pool,
-        strata=stratum_sizes(evaluation, state),
+        strata=strata,
         accepted_by_rule=len(read_acceptances(evaluation, state)),
         judged=judged,
         batches=tuple(batches(evaluation)),
@@ -102,7 +102,7 @@ def _progress(assessment: Assessment, sample: StoredSample) -> Progress:
         version=sample.version,
         seed=sample.seed,
         size=sample.size,
-        judged=int((assessment.codes[assessment.snapshot.design.members] != UNJUDGED).sum()),
+        judged=assessment.members_judged,
         stale=assessment.stale,
         margin=margin_of(fit) if fit.usage.decided.any() else None,
         target_margin=sample.margin,

@@ -9,7 +9,6 @@ from ontoeval_rdf.evaluation.handle import Evaluation
 from ontoeval_rdf.evaluation.state import State, StoredAlignment, digest, part_iri
 from ontoeval_rdf.model import Correspondence
 from ontoeval_rdf.store.graphs import new_data_graph, read_summary, write_summary
-from ontoeval_rdf.store.queries import query_text
 from ontoeval_rdf.vocab import OE, RDF, XSD
 
 Confidences = Mapping[Correspondence, float]
@@ -22,11 +21,6 @@ def read_pool(evaluation: Evaluation, state: State) -> dict[str, Correspondence]
         described = read_summary(evaluation.store, graph)
         pool.update(zip(described, map(Correspondence._make, described.values()), strict=True))
     return pool
-
-
-def pool_size(evaluation: Evaluation, state: State) -> int:
-    graphs = [each.pool_graph for each in state.alignments]
-    return int(evaluation.store.select(query_text("internal/pool/size"), graphs)[0][0]) if graphs else 0
 
 
 def in_pool(

@@ -32,6 +32,11 @@ class Assessment:
     def frame(self) -> Frame:
         return self.snapshot.frame
 
+    @property
+    def members_judged(self) -> int:
+        """How many members of the sample have a verdict."""
+        return int((self.codes[self.snapshot.design.members] != arrays.UNJUDGED).sum())
+
 
 def assess(evaluation: Evaluation, *, trust_rule: bool = False) -> Assessment:
     """Fit the last version of the sample; without one, the present pool with its verdicts as a census.

@@ -22,7 +22,7 @@ def _about_the_sample(assessment: Assessment) -> Iterator[str]:
             f"The evaluation has changed since version {sample.version} of the sample was drawn, and these results "
             "describe it as it was then. Run `sample` again: the verdicts are kept."
         )
-    if sample and (open_rows := int((codes[assessment.snapshot.design.members] == UNJUDGED).sum())):
+    if sample and (open_rows := sample.size - assessment.members_judged):
         yield f"{open_rows:,} of the {sample.size:,} sampled correspondences have no verdict yet."
     if assessment.trusts_rule and (
         accepted := int((assessment.frame.pool.accepted_by_rule & (codes == UNJUDGED)).sum())

@@ -156,7 +156,7 @@ def _sample(assessment: Assessment) -> SampleInfo | None:
         seed=sample.seed,
         design="paper" if sample.design == "paper" else "default",
         size=sample.size,
-        judged=int((assessment.codes[design.members] != UNJUDGED).sum()),
+        judged=assessment.members_judged,
         known_before=int(design.cell_size[design.cell_kind == Kind.PRIOR].sum()),
         target_margin=sample.margin,
         trust_rule=assessment.trusts_rule,
